@@ -2,9 +2,13 @@
 
 #![allow(clippy::missing_safety_doc)]
 
+use core::array::from_fn;
 use cuda_std::{kernel, thread};
 
 // ANCHOR: shorten
+/// How many loads a thread asks for before it waits for any.
+const AT_ONCE: usize = 4;
+
 /// Shortens the axis to `parts`: each thread adds up every `parts`th element along it.
 /// Neighbouring threads differ in `after`, or else in the part, so either way loads coalesce.
 ///
@@ -21,10 +25,19 @@ unsafe fn shorten<T: Copy + Into<f64>, U>(
     if i < len {
         let (before, own) = (i / after / parts, i % (parts * after));
         let slice = axis as usize * after as usize;
-        let (mut at, mut sum) = (own as usize, 0.0);
+        let numbers = &input[before as usize * slice..][..slice];
+        let (mut at, step, mut sum) = (own as usize, (parts * after) as usize, 0.0);
+        while at + (AT_ONCE - 1) * step < slice {
+            // SAFETY: the loop's test covers the last of these.
+            let batch: [T; AT_ONCE] = from_fn(|k| unsafe { *numbers.get_unchecked(at + k * step) });
+            for number in batch {
+                sum += number.into();
+            }
+            at += AT_ONCE * step;
+        }
         while at < slice {
-            sum += input[before as usize * slice + at].into();
-            at += (parts * after) as usize;
+            sum += numbers[at].into();
+            at += step;
         }
         unsafe { *output.add(i as usize) = finish(sum) };
     }
