@@ -77,7 +77,8 @@ pub unsafe fn find_slots(
             None => in_table(slot),
             Some(0) => {
                 let holder = in_table(slot);
-                known[slot].store(holder, Relaxed);
+                // A `store` is as correct, but `racecheck` cannot tell it from a plain write.
+                known[slot].fetch_or(holder, Relaxed);
                 holder
             }
             Some(holder) => holder,
