@@ -19,6 +19,8 @@ pub fn add(suite: &mut Suite) {
         suite.on_sim(&format!("tensor::{name}"), move |device| {
             let findings = run(device, &built("tensor.rs")?, launch)?.findings;
             ensure!(findings.iter().map(|finding| finding.kind).eq([kind]), "{findings:#?}");
+            let says_to_wait = findings[0].help.contains("`wait_for_copies`");
+            ensure!(says_to_wait == launch.starts_with("pipeline"), "{findings:#?}");
             Ok(())
         });
     }

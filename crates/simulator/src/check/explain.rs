@@ -10,6 +10,8 @@ use crate::memory::{Memory, Region};
 use crate::program::{LANES, Site, lanes};
 use crate::shape::LaunchConfig;
 
+const WAIT_FOR_COPIES: &str = "`copy_async` fills this memory, and a barrier does not wait for it. Copy into every slot that is read, call `wait_for_copies` and then `sync_threads()` before reading, and `sync_threads()` again before refilling";
+
 pub(crate) struct Context<'c> {
     pub sites: &'c [Location],
     pub kernel: &'c Kernel,
@@ -48,8 +50,11 @@ impl Reports {
                 None => causes.push(vec![tally]),
             }
         }
-        let mut findings: Vec<Finding> =
-            causes.iter().map(|cause| context.finding(cause, &mut panic)).collect();
+        let explain = |cause: &Vec<&Tally>| {
+            let finding = context.finding(cause, &mut panic);
+            if self.meets_a_copy(cause[0].first) { finding.help(WAIT_FOR_COPIES) } else { finding }
+        };
+        let mut findings: Vec<Finding> = causes.iter().map(explain).collect();
         if checks && !findings.iter().any(Finding::is_error) {
             findings.extend(unwritten::find(self, context));
         }

@@ -5,7 +5,7 @@ use crate::finding::Kind;
 use crate::launch::AccessKind;
 use crate::memory::Region;
 use crate::program::{Site, lanes};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What an access did, and to which memory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -109,6 +109,8 @@ pub(crate) struct Reports {
     positions: FxHashMap<Key, usize>,
     /// A line that stores to each region.
     pub(super) stores: FxHashMap<Region, Site>,
+    /// Each line that starts an asynchronous copy, with where it goes.
+    copies: FxHashSet<(Site, Region)>,
 }
 
 impl Reports {
@@ -141,5 +143,20 @@ impl Reports {
 
     pub fn note_store(&mut self, region: Region, site: Site) {
         self.stores.entry(region).or_insert(site);
+    }
+
+    pub fn note_copy(&mut self, region: Region, site: Site) {
+        self.copies.insert((site, region));
+    }
+
+    /// Whether a read may have met an asynchronous copy, which no barrier waits for.
+    pub(super) fn meets_a_copy(&self, incident: Incident) -> bool {
+        match incident.cause {
+            Cause::Race(place, rival) if place.kind != rival.kind => [incident.site, rival.site]
+                .iter()
+                .any(|site| self.copies.contains(&(*site, place.region))),
+            Cause::Uninitialised(place) => self.copies.iter().any(|copy| copy.1 == place.region),
+            _ => false,
+        }
     }
 }

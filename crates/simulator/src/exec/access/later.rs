@@ -31,6 +31,7 @@ impl Step<'_, '_> {
         let addresses = self.addresses(access, mask);
         let spoil = |step: &mut Self, request: &Request| {
             step.check_races(request);
+            step.launch.reports.note_copy(request.region, step.site);
             for index in 0..access.values.len() {
                 step.deposit(request, index, &[u64::from_ne_bytes([POISON; 8]); LANES]);
                 if let Some(storage) = step.storage(request.region) {
