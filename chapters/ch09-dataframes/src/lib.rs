@@ -10,7 +10,7 @@ mod frame;
 mod mask;
 
 pub use column::{Column, Kind, MOST_ROWS, Value};
-pub use frame::{Frame, Join, Order, cell};
+pub use frame::{Frame, Join, Order, arrow_bytes, cell};
 pub use mask::{Mask, Test};
 
 use anyhow::{Result, ensure};

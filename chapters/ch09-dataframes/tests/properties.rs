@@ -23,6 +23,7 @@ const KEYS: [&str; 3] = ["int", "float", "text"];
 type Row = (Option<i64>, Option<f64>, Option<&'static str>, Option<i64>);
 
 pub fn add(suite: &mut Suite) {
+    suite.on_sim("a_preview_sets_text_left_and_numbers_right", preview);
     type Test = fn(&Frame, &RecordBatch) -> Result<()>;
     let tests: [(&str, Test); 5] = [
         ("filter", filters),
@@ -285,4 +286,17 @@ fn refusals(device: &Device) -> Result<()> {
     cases.into_iter().try_for_each(|(result, words)| {
         expect_text(&result.err().map(|e| format!("{e:#}")).unwrap_or_default(), &[words])
     })
+}
+
+fn preview(device: &Device) -> Result<()> {
+    let table = RecordBatch::try_from_iter([
+        ("street", Arc::new(StringArray::from(vec!["5th Avenue", "9E"])) as ArrayRef),
+        ("number", Arc::new(Int64Array::from(vec![7, 350]))),
+    ])?;
+    let shown = Frame::from_arrow(device, &table)?.preview(2)?;
+    assert_eq!(
+        shown.lines().skip(2).collect::<Vec<_>>(),
+        ["5th Avenue       7", "9E             350"]
+    );
+    Ok(())
 }

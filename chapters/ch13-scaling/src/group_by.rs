@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float64Type, Int64Type};
 use arrow_array::{Array, RecordBatch};
-use ch09_dataframes::{Frame, cell};
+use ch09_dataframes::{Frame, arrow_bytes, cell};
 use gpu::{Device, format_bytes};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -84,12 +84,7 @@ fn on_cpu(table: &RecordBatch) -> Groups {
 
 /// The most device memory that grouping these rows can take, which is when every key is different.
 fn worst_case(chunk: &RecordBatch) -> u64 {
-    let own: usize = chunk
-        .columns()
-        .iter()
-        .map(|column| column.to_data().get_slice_memory_size().unwrap_or(0))
-        .sum();
-    (2 * own + 64 * chunk.num_rows() + 4096) as u64
+    (2 * arrow_bytes(chunk) + 64 * chunk.num_rows() + 4096) as u64
 }
 
 // ANCHOR: chunks

@@ -3,11 +3,20 @@
 use std::fmt::{self, Display};
 
 /// Columns under headings. A column that holds numbers is set to the right.
-pub struct Table(Vec<Vec<String>>);
+pub struct Table {
+    rows: Vec<Vec<String>>,
+    text_columns: Vec<usize>,
+}
 
 impl Table {
     pub fn new(headings: &[&str]) -> Self {
-        Self(vec![headings.iter().map(|heading| heading.to_string()).collect()])
+        let rows = vec![headings.iter().map(|heading| heading.to_string()).collect()];
+        Self { rows, text_columns: Vec::new() }
+    }
+
+    /// Sets a column to the left even if it looks like numbers, as a code such as "9E" does.
+    pub fn mark_as_text(&mut self, column: usize) {
+        self.text_columns.push(column);
     }
 
     pub fn row(&mut self, cells: &[&dyn Display]) {
@@ -15,25 +24,19 @@ impl Table {
     }
 
     pub fn text_row(&mut self, cells: Vec<String>) {
-        assert_eq!(cells.len(), self.0[0].len(), "a row has a cell for each heading");
-        self.0.push(cells);
+        assert_eq!(cells.len(), self.rows[0].len(), "a row has a cell for each heading");
+        self.rows.push(cells);
     }
 }
 
 impl Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut lines = vec![String::new(); self.0.len() + 1];
-        for column in 0..self.0[0].len() {
-            let mut cells: Vec<_> = self.0.iter().map(|row| row[column].clone()).collect();
+        let mut lines = vec![String::new(); self.rows.len() + 1];
+        for column in 0..self.rows[0].len() {
+            let mut cells: Vec<_> = self.rows.iter().map(|row| row[column].clone()).collect();
             let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
-            // A code such as "9E" is no number.
-            let is_numeric = cells[1..].iter().any(|cell| {
-                cell.starts_with(|c: char| c.is_ascii_digit())
-                    && !cell
-                        .split(' ')
-                        .next()
-                        .is_some_and(|word| word.ends_with(char::is_uppercase) && word.len() == 2)
-            });
+            let is_numeric = !self.text_columns.contains(&column)
+                && cells[1..].iter().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
             cells.insert(1, "-".repeat(width));
             for (line, cell) in lines.iter_mut().zip(cells) {
                 *line += &if is_numeric {

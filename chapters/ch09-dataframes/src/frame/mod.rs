@@ -12,6 +12,12 @@ use anyhow::{Context, Result, bail, ensure};
 use arrow_array::{Array, RecordBatch};
 use gpu::{Buffer, Device, DeviceSlice};
 
+/// The bytes of a table's own rows, though it may be a slice of a larger one.
+pub fn arrow_bytes(table: &RecordBatch) -> usize {
+    let columns = table.columns().iter();
+    columns.map(|column| column.to_data().get_slice_memory_size().unwrap_or(0)).sum()
+}
+
 /// It has at least one column. Cloning one, or choosing among its columns, copies no rows.
 #[derive(Clone)]
 pub struct Frame(Vec<(String, Column)>);
@@ -43,11 +49,7 @@ impl Frame {
 
     /// Copies a table to the device. One that does not fit is refused before any of it is copied.
     pub fn from_arrow(device: &Device, table: &RecordBatch) -> Result<Self> {
-        let bytes =
-            |array: &dyn Array| array.to_data().get_slice_memory_size().unwrap_or(0) as u128;
-        device
-            .check_room(table.columns().iter().map(|array| bytes(array)).sum())
-            .context("the table is too large")?;
+        device.check_room(arrow_bytes(table) as u128).context("the table is too large")?;
         let (stream, fields) = (device.default_stream().pooled()?, table.schema_ref().fields());
         let upload = |(name, array): (&String, _)| {
             let column = Column::from_arrow(&stream, array)

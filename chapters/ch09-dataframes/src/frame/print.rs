@@ -26,6 +26,11 @@ impl Frame {
     pub fn preview(&self, rows: usize) -> Result<String> {
         let (shown, mut table) =
             (self.head(rows)?.to_arrow()?, Table::new(&self.names().collect::<Vec<_>>()));
+        for (column, array) in shown.columns().iter().enumerate() {
+            if array.as_string_opt::<i32>().is_some() {
+                table.mark_as_text(column);
+            }
+        }
         let text = |value: Value| match (value.as_f64().filter(|_| value.is_f64()), value.as_str())
         {
             (Some(x), _) if x == 0.0 || (0.1..1e12).contains(&x.abs()) => format!("{x:.2}"),

@@ -102,6 +102,7 @@ fn group_by(cluster: &Cluster, flights: &RecordBatch) -> Result<()> {
     section("A partitioned group-by");
     let (mut table, mut all) =
         (Table::new(&["carrier", "count", "mean arr_delay"]), groups.means().collect::<Vec<_>>());
+    table.mark_as_text(0);
     all.sort_by_key(|(_, count, _)| std::cmp::Reverse(*count));
     for (key, count, mean) in all.iter().take(4) {
         table.row(&[&key.trim_matches('"'), &grouped(*count), &format!("{mean:.6}")]);
