@@ -45,6 +45,11 @@ impl PanicRecord {
                 ),
                 "if this is a spare thread, guard the access with `if i < data.len()`. Otherwise check where the index comes from",
             ),
+            Some(message) if message.contains("subtract with overflow") => (
+                message,
+                "an unsigned number cannot go below 0, and on a GPU this would wrap round silently; \
+                 test first, or use `saturating_sub`, `abs_diff` or a wider, signed type",
+            ),
             Some(message) if message.contains("with overflow") => (
                 message,
                 "on a GPU this would wrap round silently; reorder the arithmetic or use a wider type, \

@@ -21,7 +21,7 @@ const MISTAKES: &[Mistake] = &[
     ("race_with_a_lucky_order", "lucky_order 1 64 u32[_;1]", "error[race]", &["lucky_read", "lucky_write"], &["thread 40 of block 0 reads"]),
     ("race_across_half_warps", "no_warp_sync 1 32 u32[_;32]", "error[race]", &["no_warp_sync"], &["`TILE["]),
     ("split_barrier", "split_barrier 1 20 u32[_;20]", "error[barrier]", &["barrier_a", "barrier_b"], &["5 threads wait here, starting with thread 0", "15 threads wait here"]),
-    ("early_return", "early_return 1 32 u32[_;20] 20", "warning[barrier]", &["early_return"], &["20 threads wait here", "12 returned earlier"]),
+    ("early_return", "early_return 1 32 u32[_;20] 20", "warning[barrier]", &["early_return"], &["20 threads wait here", "12 ended without reaching it", "outside any `if`"]),
     ("plus_equals_in_a_warp", "plus_equals 1 2 u32[0]", "error[race]", &["plus_equals"], &["`counter[0]`", "atomic"]),
     ("plus_equals_across_blocks", "plus_equals 2 1 u32[0]", "error[race]", &["plus_equals"], &["of block 1", "of block 0"]),
     ("plain_read_of_an_atomic", "plain_read_of_atomic 1 64 u32[0] u32[_;1]", "error[race]", &["plain_read_of_atomic"], &["atomically updates"]),

@@ -195,9 +195,9 @@ impl Context<'_> {
                 .help("move `sync_threads()` out of the branch, to where all the threads pass"),
             Cause::ReturnedBeforeBarrier { here, returned } => new("some threads of a block never reach this barrier")
                 .warning()
-                .label(format!("{} here, and {returned} returned earlier", waiting(here)))
+                .label(format!("{} here, and {returned} ended without reaching it", waiting(here)))
                 .note("recent GPUs stop waiting for a thread that has returned, but CUDA does not promise that")
-                .help("guard the work with an `if` instead of returning, so that every thread reaches `sync_threads()`"),
+                .help("keep `sync_threads()` outside any `if` or loop that only some threads enter, and do not `return` before it. Guard only the work"),
             Cause::OutsideMask(mask) => new("a lane takes part in a warp operation whose mask leaves it out")
                 .label(format!("{thread} is lane {lane}, and the mask is {mask:#x}"))
                 .help("give the mask a bit for every lane that makes the call, or keep the other lanes out with an `if`"),
@@ -284,7 +284,7 @@ impl Context<'_> {
         let help = if rival.site == tally.first.site && !matches!(place.region, Region::Shared(_))
             || only_writes
         {
-            "give each thread an element of its own, or use an atomic such as `fetch_add` where they must share one"
+            "if each thread should have an element of its own, check the index, any stride, and that each axis is guarded. If they must share one, use an atomic such as `fetch_add`"
         } else if thread.block != other.block {
             "no barrier reaches across blocks. Write to a second buffer, split the work into two launches, or use atomics"
         } else {
