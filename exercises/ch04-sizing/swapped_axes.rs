@@ -1,5 +1,5 @@
 //! This launches the chapter's `fade_in` kernel, which makes `frames` frames from a grey picture. It
-//! passed its author's test, on a square picture. On any other, part of the film is never written.
+//! passed its author's test, on a square picture. On most others, part of the film is not written.
 //!
 //! Mend the launch. Keep blocks of 256 threads, with a warp along a row, and use no more blocks than
 //! you need.
