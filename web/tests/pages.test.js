@@ -6,51 +6,32 @@ import { BOOK, PATHS, TOP, open, settled } from "./browser.js";
 
 const PAGES = PATHS.map((path) => TOP + path);
 
-async function follow(page, rel, atEach) {
-  const seen = [];
-  for (;;) {
-    seen.push(page.url());
-    await atEach();
-    const address = await page.evaluate(
-      (rel) => document.querySelector(`.page-links [rel=${rel}]`)?.href,
-      rel,
-    );
-    if (!address) return seen;
-    await page.goto(address);
-  }
-}
+const linked = (page, rel) =>
+  page.evaluate((rel) => document.querySelector(`.page-links [rel=${rel}]`)?.href, rel);
 
-test("next links lead through every page, and only those with an explorer load the simulator", async (t) => {
-  const page = await open(t, "index.html");
+test("every page links to its neighbours, fits a phone, and loads the simulator only for an explorer", async (t) => {
+  const page = await open(t, "index.html", { viewport: { width: 390, height: 800 } });
+  const wide = [];
   let places = 0;
-  const seen = await follow(page, "next", async () => {
+  for (const [index, address] of PAGES.entries()) {
+    if (index > 0) await page.goto(address);
     await settled(page);
+    assert.equal(await linked(page, "prev"), PAGES[index - 1], address);
+    assert.equal(await linked(page, "next"), PAGES[index + 1], address);
     const here = await page.locator(".explorer").count();
-    assert.equal(await page.locator(".explorer.running").count(), here, page.url());
-    assert.equal(await page.locator(".finding").count(), 0, page.url());
+    assert.equal(await page.locator(".explorer.running").count(), here, address);
+    assert.equal(await page.locator(".finding").count(), 0, address);
     assert.equal(
       page.asked.splice(0).filter((url) => url.endsWith(".wasm") || !url.startsWith(TOP)).length,
       Math.min(here, 1),
-      page.url(),
+      address,
     );
-    places += here;
-  });
-  assert.deepEqual(seen, PAGES);
-  assert(places >= 12);
-});
-
-test("previous links lead back, and no page is wider than a phone", async (t) => {
-  const page = await open(t, PAGES.at(-1).slice(TOP.length), {
-    viewport: { width: 390, height: 800 },
-  });
-  const wide = [];
-  const seen = await follow(page, "prev", async () => {
-    await settled(page);
     if (await page.locator("main").evaluate((main) => main.scrollWidth > main.clientWidth + 1))
-      wide.push(page.url());
-  });
-  assert.deepEqual(seen, PAGES.toReversed());
+      wide.push(address);
+    places += here;
+  }
   assert.deepEqual(wide, []);
+  assert(places >= 12);
 });
 
 test("the simulator is under 1 MB compressed", () => {
