@@ -64,11 +64,11 @@ pub fn record(root: &Path, only_check: bool) -> Result<()> {
 
 /// Each transcript, and each picture that a chapter saved, by its name.
 fn run_everything(root: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
-    let programs = lab::cargo::build(&["--bins"])?;
+    // Asking for a test gives the libraries the features that `cargo test` built them with.
+    let mut programs = lab::cargo::build(&["--bins", "--test=ch01"])?;
+    programs.retain(|program| program.is_executable && !program.is_test);
     let (mut transcripts, mut runs) = (BTreeMap::new(), BTreeMap::new());
-    for chapter in
-        programs.iter().filter(|program| program.is_executable && program.name.starts_with("ch"))
-    {
+    for chapter in programs.iter().filter(|program| program.name.starts_with("ch")) {
         let folder = lab::checker::scratch_dir()?;
         let text = output(folder.path(), &chapter.path, &[], &[0])?;
         transcripts.insert(format!("{}.txt", chapter.name), text.into_bytes());
@@ -80,10 +80,8 @@ fn run_everything(root: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
             transcripts.insert(name, fs::read(&saved)?);
         }
     }
-    let lab = programs
-        .iter()
-        .find(|program| program.is_executable && program.name == "lab")
-        .context("cargo built no `lab`")?;
+    let lab =
+        programs.iter().find(|program| program.name == "lab").context("cargo built no `lab`")?;
     for path in files(&root.join("src"))?
         .into_iter()
         .filter(|path| path.extension().is_some_and(|ending| ending == "md"))

@@ -3,12 +3,14 @@
 use crate::root;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 #[derive(Debug, Clone)]
 pub struct Artifact {
     pub name: String,
+    /// The name of the folder that holds its package.
+    pub package: String,
     /// `lib`, `bin`, `test`, `bench` and so on.
     pub kind: String,
     /// Whether it was built to run under the test harness.
@@ -46,7 +48,9 @@ pub fn build(arguments: &[&str]) -> Result<Vec<Artifact>> {
     let artifact = |line: &str| {
         let message: Value = serde_json::from_str(line).ok()?;
         let executable = message["executable"].as_str();
+        let manifest = Path::new(message["manifest_path"].as_str()?);
         Some(Artifact {
+            package: manifest.parent()?.file_name()?.to_string_lossy().into_owned(),
             name: message["target"]["name"].as_str()?.to_owned(),
             kind: message["target"]["kind"][0].as_str()?.to_owned(),
             is_test: message["profile"]["test"].as_bool()?,

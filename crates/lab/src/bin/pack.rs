@@ -14,17 +14,9 @@ const TOP: &str = "gpu-course";
 /// What tests and benchmarks read. Chapters read nothing: their kernels and data are embedded.
 const SOURCES: [&str; 5] =
     ["exercises", "solutions", "crates/lab/skeletons", "crates/lab/tests/kernels", "src"];
-const BUILD: [&str; 9] = [
-    "--workspace",
-    "--exclude=book",
-    "--exclude=exercises",
-    "--exclude=kernel-builder",
-    "--exclude=kernel-macros",
-    "--exclude=kernel-support",
-    "--bins",
-    "--tests",
-    "--bench=*",
-];
+/// Packages whose programs need Rust or the checkout. They are built all the same: choosing other
+/// packages than `cargo test` does would change the libraries' features, and compile them again.
+const LEFT_OUT: [&str; 4] = ["book", "kernel-builder", "kernel-macros", "kernel-support"];
 
 type Archive = tar::Builder<GzEncoder<File>>;
 
@@ -37,7 +29,7 @@ fn pack() -> Result<()> {
         .nth(1)
         .map_or_else(|| root().join("target").join("gpu-course.tar.gz"), PathBuf::from);
     eprintln!("Building the programs.");
-    let programs = cargo::build(&BUILD)?;
+    let programs = cargo::build(&["--bins", "--tests", "--bench=*"])?;
     let file = File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
     let mut archive = tar::Builder::new(GzEncoder::new(file, Compression::default()));
     for program in programs.iter().filter(|artifact| artifact.is_executable) {
@@ -55,6 +47,7 @@ fn pack() -> Result<()> {
 
 fn add_program(archive: &mut Archive, program: &Artifact) -> Result<()> {
     let folder = match program.kind.as_str() {
+        _ if LEFT_OUT.contains(&&*program.package) => return Ok(()),
         "bin" if program.is_test || program.name == "judge" => return Ok(()),
         "bin" => "bin",
         "bench" => "benches",
