@@ -12,8 +12,14 @@ use std::process::{Command, ExitCode};
 
 const TOP: &str = "gpu-course";
 /// What tests and benchmarks read. Chapters read nothing: their kernels and data are embedded.
-const SOURCES: [&str; 5] =
-    ["exercises", "solutions", "crates/lab/skeletons", "crates/lab/tests/kernels", "src"];
+const SOURCES: [&str; 6] = [
+    "exercises",
+    "solutions",
+    "crates/lab/skeletons",
+    "crates/lab/tests/kernels",
+    "src",
+    "released",
+];
 /// Packages whose programs need Rust or the checkout. They are built all the same: choosing other
 /// packages than `cargo test` does would change the libraries' features, and compile them again.
 const LEFT_OUT: [&str; 4] = ["book", "kernel-builder", "kernel-macros", "kernel-support"];

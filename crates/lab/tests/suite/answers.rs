@@ -5,6 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use course::testing::Suite;
 use lab::{Lab, Verdict, checker};
 use serde::Deserialize;
+use std::sync::Mutex;
 use std::time::Duration;
 
 #[derive(Deserialize)]
@@ -91,12 +92,7 @@ pub fn add(suite: &mut Suite) -> Result<()> {
             Ok(())
         });
         suite.test(&format!("lab::{name}::solution_passes"), move || {
-            match verdict(&lab, &lab.solution()?, 60)? {
-                Verdict::Failed(reason) => bail!(reason),
-                verdict => {
-                    Some(()).filter(|()| verdict == Verdict::Passed).context("it was not checked")
-                }
-            }
+            expect_passed(&lab, &lab.solution()?)
         });
         for (wrong, number) in own.into_iter().zip(1..) {
             suite.test(&format!("lab::{name}::wrong_answer_{number}"), move || {
@@ -119,6 +115,21 @@ fn verdict(lab: &Lab, source: &str, seconds: u64) -> Result<Verdict> {
     let file = folder.path().join(format!("{}.rs", lab.name));
     std::fs::write(&file, source)?;
     checker::check_file(lab, &file, Duration::from_secs(seconds))
+}
+
+/// A text that has passed is not checked again: a released answer is often today's solution too.
+pub fn expect_passed(lab: &Lab, source: &str) -> Result<()> {
+    static PASSED: Mutex<Vec<(String, String)>> = Mutex::new(Vec::new());
+    let answer = (lab.name.clone(), source.to_owned());
+    if PASSED.lock().unwrap().contains(&answer) {
+        return Ok(());
+    }
+    match verdict(lab, source, 60)? {
+        Verdict::Passed => PASSED.lock().unwrap().push(answer),
+        Verdict::Failed(reason) => bail!(reason),
+        Verdict::NotStarted => bail!("it was not checked"),
+    }
+    Ok(())
 }
 
 fn rejection(lab: &Lab, source: &str, seconds: u64) -> Result<String> {

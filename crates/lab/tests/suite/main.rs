@@ -7,6 +7,7 @@ mod command;
 mod corpus;
 mod counters;
 mod findings;
+mod released;
 mod tensor;
 mod toolchain;
 mod tutor;
@@ -33,6 +34,7 @@ fn main() -> Result<ExitCode> {
     tutor::add(&mut suite);
     updating::add(&mut suite);
     answers::add(&mut suite)?;
+    released::add(&mut suite)?;
     Ok(suite.run())
 }
 

@@ -1,0 +1,11 @@
+//! Slicing a buffer copies nothing: it only works out an address on the device and a length.
+//! So slice first and copy second, and the bytes that you do not want never travel.
+
+use gpu::{Result, Stream};
+use std::ops::Range;
+
+pub fn round_trip(stream: &Stream, numbers: &[f32], wanted: Range<usize>) -> Result<Vec<f32>> {
+    let on_device = stream.clone_htod(numbers)?;
+
+    stream.clone_dtoh(&on_device.slice(wanted)?)
+}

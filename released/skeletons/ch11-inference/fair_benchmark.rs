@@ -1,0 +1,26 @@
+//! Say how long a model takes as its user sees it: from numbers in the host's memory to a result in
+//! the host's memory. `stopwatch` runs what it is given once, and says how long that took.
+//!
+//! Time six runs. Throw the first away, since it loads the kernels, and return the median of the
+//! rest.
+//!
+//! If the runs take 900, 12, 10, 80, 11 and 9 ms, the answer is 11 ms.
+
+use anyhow::Result;
+use ch08_arrays::Array;
+use ch11_inference::Session;
+use gpu::Device;
+use std::time::Duration;
+
+type Stopwatch<'s> = &'s mut dyn FnMut(&dyn Fn() -> Result<()>) -> Result<Duration>;
+
+pub fn fair_benchmark(
+    device: &Device,
+    session: &Session,
+    x: &[f32],
+    stopwatch: Stopwatch,
+) -> Result<Duration> {
+    // TODO: this times one cold run, and leaves out both copies.
+    let input = Array::from_slice(device, &[x.len()], x)?;
+    stopwatch(&|| session.run(vec![input.to_owned()?]).map(drop))
+}

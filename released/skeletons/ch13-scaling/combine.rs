@@ -1,0 +1,16 @@
+//! Each array is on a device of its own. Return the mean of all their numbers together. Arrays
+//! differ in length, and some are empty. Bring back at most 8 bytes from each.
+//!
+//! The mean of `[1]`, `[]` and `[4, 4, 7]` is 4, and not the mean of their means.
+
+use anyhow::Result;
+use ch08_arrays::Array;
+
+pub fn combine(parts: &[Array]) -> Result<f64> {
+    // TODO: this is right only if all the parts are equally long.
+    let mut total = 0.0;
+    for part in parts {
+        total += part.mean()?;
+    }
+    Ok(total / parts.len() as f64)
+}

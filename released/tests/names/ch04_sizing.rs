@@ -1,0 +1,27 @@
+fn f1() { let _: &course::experiment::Experiment = &ch04_sizing::blur::SHAPES; }
+fn f2(a: &[u32], b: u32) { let _: Vec<u32> = ch04_sizing::blur::blur_on_cpu(a, b); }
+fn f3(a: &gpu::Stream, b: &ch04_sizing::picture::Picture, c: u32, d: &std::path::Path) { let _: anyhow::Result<()> = ch04_sizing::blur::a_photo(a, b, c, d); }
+fn f4(a: u32, b: u32, c: (u32, u32)) { let _: gpu::LaunchConfig = ch04_sizing::grids::covering(a, b, c); }
+fn f5(a: &gpu::Stream) { let _: anyhow::Result<()> = ch04_sizing::grids::two_dimensions(a); }
+fn f6(a: &gpu::Stream) { let _: anyhow::Result<()> = ch04_sizing::grids::three_dimensions(a); }
+fn f7() { let _: anyhow::Result<()> = ch04_sizing::occupancy::warps(); }
+fn f8() { let _: () = ch04_sizing::occupancy::limits(); }
+fn f9() { let _: () = ch04_sizing::occupancy::by_block_size(); }
+fn f10() { let _: () = ch04_sizing::occupancy::by_registers(); }
+fn f11(a: &gpu::Device) { let _: anyhow::Result<()> = ch04_sizing::occupancy::ask_the_driver(a); }
+const _: () = { use ch04_sizing::picture::Picture; };
+fn f12(a: &ch04_sizing::picture::Picture) { let _: &Vec<u32> = &a.pixels; }
+fn f13(a: &ch04_sizing::picture::Picture) { let _: &u32 = &a.width; }
+fn f14(a: &ch04_sizing::picture::Picture) { let _: &u32 = &a.height; }
+fn f15(a: &ch04_sizing::picture::Picture) { let _: &image::ColorType = &a.colour; }
+fn f16() { let _: anyhow::Result<ch04_sizing::picture::Picture> = <ch04_sizing::picture::Picture>::the_cat(); }
+fn f17(a: Vec<u32>, b: u32, c: u32) { let _: ch04_sizing::picture::Picture = <ch04_sizing::picture::Picture>::grey(a, b, c); }
+fn f18(a: &std::path::Path) { let _: anyhow::Result<ch04_sizing::picture::Picture> = <ch04_sizing::picture::Picture>::open(a); }
+fn f19(a: &ch04_sizing::picture::Picture, b: &std::path::Path) { let _: anyhow::Result<()> = <ch04_sizing::picture::Picture>::save(a, b); }
+fn f20() where ch04_sizing::picture::Picture: Send + Sync + std::fmt::Display {  }
+fn f21(a: &std::path::Path, b: Option<&std::path::Path>) { let _: anyhow::Result<()> = ch04_sizing::picture::check_output(a, b); }
+fn f22() { let _: &course::experiment::Experiment = &ch04_sizing::sweeps::BLOCKS; }
+fn f23() { let _: &course::experiment::Experiment = &ch04_sizing::sweeps::GRIDS; }
+fn f24() { let _: &course::experiment::Experiment = &ch04_sizing::uneven::TAIL; }
+fn f25() { let _: &course::experiment::Experiment = &ch04_sizing::uneven::DIVERGENCE; }
+fn f26() { let _: &[course::experiment::Experiment; 5] = &ch04_sizing::EXPERIMENTS; }

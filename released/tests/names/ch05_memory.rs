@@ -1,0 +1,15 @@
+fn f1() { let _: &course::experiment::Experiment = &ch05_memory::access::STRIDES; }
+fn f2() { let _: &course::experiment::Experiment = &ch05_memory::access::LAYOUTS; }
+fn f3() { let _: &course::experiment::Experiment = &ch05_memory::access::ADD; }
+fn f4() { let _: &course::experiment::Experiment = &ch05_memory::copies::DIRECTIONS; }
+fn f5() { let _: &course::experiment::Experiment = &ch05_memory::copies::PIECES; }
+fn f6() { let _: &course::experiment::Experiment = &ch05_memory::copies::STEPS; }
+fn f7(a: &gpu::Stream) { let _: anyhow::Result<()> = ch05_memory::copies::count_the_copies(a); }
+fn f8(a: &gpu::Stream) { let _: anyhow::Result<()> = ch05_memory::ownership::watching_memory(a); }
+fn f9(a: &gpu::Stream) { let _: anyhow::Result<()> = ch05_memory::ownership::lending_a_buffer(a); }
+fn f10(a: &gpu::Stream) { let _: anyhow::Result<()> = ch05_memory::shared::reversing(a); }
+fn f11() { let _: anyhow::Result<()> = ch05_memory::shared::no_barrier(); }
+fn f12() { let _: () = ch05_memory::shared::occupancy(); }
+fn f13() { let _: anyhow::Result<()> = ch05_memory::shared::banks(); }
+fn f14() { let _: &course::experiment::Experiment = &ch05_memory::transpose::LADDER; }
+fn f15() { let _: &[course::experiment::Experiment; 7] = &ch05_memory::EXPERIMENTS; }

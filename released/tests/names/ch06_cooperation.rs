@@ -1,0 +1,15 @@
+fn f1(a: &gpu::Stream) { let _: anyhow::Result<()> = ch06_cooperation::bugs::unchecked(a); }
+fn f2() { let _: anyhow::Result<()> = ch06_cooperation::bugs::on_the_simulator(); }
+fn f3() { let _: &course::experiment::Experiment = &ch06_cooperation::histogram::LADDER; }
+fn f4(a: &gpu::Stream) { let _: anyhow::Result<()> = ch06_cooperation::races::lost_updates(a); }
+fn f5() { let _: anyhow::Result<()> = ch06_cooperation::races::the_finding(); }
+fn f6(a: &gpu::Stream) { let _: anyhow::Result<()> = ch06_cooperation::races::atomics(a); }
+fn f7() { let _: &course::experiment::Experiment = &ch06_cooperation::reduce::LADDER; }
+fn f8(a: &gpu::Stream) { let _: anyhow::Result<()> = ch06_cooperation::reduce::shuffles(a); }
+fn f9() { let _: anyhow::Result<()> = ch06_cooperation::reduce::drift(); }
+fn f10() { let _: &course::experiment::Experiment = &ch06_cooperation::scan::LADDER; }
+fn f11(a: &gpu::Stream) { let _: anyhow::Result<()> = ch06_cooperation::scan::step_by_step(a); }
+fn f12(a: &gpu::Stream) { let _: anyhow::Result<()> = ch06_cooperation::scan::compaction(a); }
+fn f13() { let _: &course::experiment::Experiment = &ch06_cooperation::sort::LADDER; }
+fn f14(a: &gpu::Stream) { let _: anyhow::Result<()> = ch06_cooperation::sort::step_by_step(a); }
+fn f15() { let _: &[course::experiment::Experiment; 4] = &ch06_cooperation::EXPERIMENTS; }

@@ -1,0 +1,37 @@
+fn f1() { let _: &course::experiment::Experiment = &ch07_matmul::ladder::LADDER; }
+const _: () = { use ch07_matmul::ladder::Rung; };
+fn f2(a: &ch07_matmul::ladder::Rung) { if let ch07_matmul::ladder::Rung::Naive { .. } = a {} }
+fn f3(a: &ch07_matmul::ladder::Rung) { if let ch07_matmul::ladder::Rung::Coalesced { .. } = a {} }
+fn f4(a: &ch07_matmul::ladder::Rung) { if let ch07_matmul::ladder::Rung::Tiled { .. } = a {} }
+fn f5(a: &ch07_matmul::ladder::Rung) { if let ch07_matmul::ladder::Rung::Registers { .. } = a {} }
+fn f6(a: &ch07_matmul::ladder::Rung) { if let ch07_matmul::ladder::Rung::Wide { .. } = a {} }
+fn f7(a: &ch07_matmul::ladder::Rung) { if let ch07_matmul::ladder::Rung::Tuned { .. } = a {} }
+fn f8() { let _ = <ch07_matmul::ladder::Rung>::ALL; }
+fn f9(a: ch07_matmul::ladder::Rung) { let _: String = <ch07_matmul::ladder::Rung>::name(a); }
+fn f10(a: ch07_matmul::ladder::Rung, b: ops::Shape) { let _: bool = <ch07_matmul::ladder::Rung>::suits(a, b); }
+fn f11(a: ch07_matmul::ladder::Rung, b: &gpu::Stream, c: (&gpu::Buffer<f32>, &gpu::Buffer<f32>, &mut gpu::Buffer<f32>), d: ops::Shape) { let _: gpu::Result<()> = <ch07_matmul::ladder::Rung>::multiply(a, b, c, d); }
+fn f12() where ch07_matmul::ladder::Rung: Send + Sync + std::fmt::Debug + Clone + Copy + PartialEq + Eq {  }
+fn f13(a: &gpu::Counters) { let _: u64 = ch07_matmul::ladder::global_bytes(a); }
+fn f14(a: &gpu::Counters) { let _: f64 = ch07_matmul::ladder::intensity(a); }
+fn f15() { let _: &course::experiment::Column = &ch07_matmul::ladder::GLOBAL; }
+fn f16() { let _: &course::experiment::Column = &ch07_matmul::ladder::INTENSITY; }
+fn f17() { let _: anyhow::Result<Vec<(String, gpu::Counters)>> = ch07_matmul::ladder::count(); }
+fn f18() { let _: anyhow::Result<Vec<(String, gpu::Counters)>> = ch07_matmul::ladder::rung_by_rung(); }
+fn f19(a: &course::Chapter) { let _: anyhow::Result<()> = ch07_matmul::ladder::once(a); }
+fn f20() { let _: &course::experiment::Experiment = &ch07_matmul::roofline::ROOFS; }
+fn f21(a: &mut course::recorded::Recorded) { let _: anyhow::Result<()> = ch07_matmul::roofline::add_intensities(a); }
+fn f22(a: &[(String, gpu::Counters)]) { let _: anyhow::Result<()> = ch07_matmul::roofline::ceilings(a); }
+fn f23() { let _: &course::experiment::Experiment = &ch07_matmul::shapes::SIZES; }
+fn f24(a: &gpu::Stream) { let _: anyhow::Result<()> = ch07_matmul::shapes::awkward(a); }
+fn f25(a: &gpu::Stream) { let _: anyhow::Result<()> = ch07_matmul::shapes::column_order(a); }
+fn f26() { let _: &course::experiment::Experiment = &ch07_matmul::symmetry::SYMMETRY; }
+const _: () = { use ch07_matmul::Problem; };
+fn f27(a: &ch07_matmul::Problem) { let _: &ops::Shape = &a.shape; }
+fn f28(a: &ch07_matmul::Problem) { let _: &Vec<f32> = &a.a; }
+fn f29(a: &ch07_matmul::Problem) { let _: &Vec<f32> = &a.b; }
+fn f30(a: ops::Shape, b: impl Fn(f32) -> f32) { let _: anyhow::Result<ch07_matmul::Problem> = <ch07_matmul::Problem>::new(a, b); }
+fn f31(a: &ch07_matmul::Problem, b: &[f32]) { let _: anyhow::Result<()> = <ch07_matmul::Problem>::check(a, b); }
+fn f32(a: &ch07_matmul::Problem, b: &mut course::experiment::Trial<'_>, c: &str, d: impl FnMut(&mut gpu::Buffer<f32>) -> gpu::Result<()>) { let _: anyhow::Result<()> = <ch07_matmul::Problem>::enter(a, b, c, d); }
+fn f33<T: ops::CublasInput>(a: &ch07_matmul::Problem, b: &mut course::experiment::Trial<'_>, c: &str, d: (&gpu::Buffer<T>, &gpu::Buffer<T>)) { let _: anyhow::Result<()> = <ch07_matmul::Problem>::enter_cublas::<T>(a, b, c, d); }
+fn f34() where ch07_matmul::Problem: Send + Sync {  }
+fn f35() { let _: &[course::experiment::Experiment; 4] = &ch07_matmul::EXPERIMENTS; }

@@ -1,0 +1,11 @@
+fn f1(a: f32) { let _: f32 = ch12_tensor_cores::formats::as_f16(a); }
+fn f2(a: f32) { let _: f32 = ch12_tensor_cores::formats::as_bf16(a); }
+fn f3() { let _: () = ch12_tensor_cores::formats::short_numbers(); }
+fn f4() { let _: anyhow::Result<()> = ch12_tensor_cores::formats::what_a_product_loses(); }
+fn f5() { let _: &course::experiment::Experiment = &ch12_tensor_cores::ladder::F16; }
+fn f6() { let _: &course::experiment::Experiment = &ch12_tensor_cores::ladder::BF16; }
+fn f7() { let _: &course::experiment::Experiment = &ch12_tensor_cores::ladder::BF16_LARGE; }
+fn f8(a: &gpu::Stream, b: (&gpu::Buffer<ops::f16>, &gpu::Buffer<ops::f16>, &mut gpu::Buffer<f32>), c: ops::Shape, d: bool) { let _: gpu::Result<()> = ch12_tensor_cores::ladder::multiply_f16(a, b, c, d); }
+fn f9() { let _: () = ch12_tensor_cores::tile::who_holds_what(); }
+fn f10(a: &gpu::Stream) { let _: anyhow::Result<()> = ch12_tensor_cores::tile::one_tile(a); }
+fn f11() { let _: &[course::experiment::Experiment; 3] = &ch12_tensor_cores::EXPERIMENTS; }
