@@ -1,5 +1,5 @@
 use kernel_builder::Package;
 
 fn main() {
-    Package::run_build_script(Package::of_the_book);
+    Package::run_build_script(|root| Package::new(root, &["kernels/device".into()], "kernels/ptx"));
 }

@@ -1,5 +1,7 @@
 use kernel_builder::Package;
 
 fn main() {
-    Package::run_build_script(Package::of_the_solutions);
+    Package::run_build_script(|root| {
+        Package::new(root, &["solutions/ch*".into()], "solutions/ptx")
+    });
 }

@@ -63,7 +63,7 @@ fn product(n: usize) -> Case {
 
 fn main() -> Result<()> {
     let built = lab::Built::from(KernelBuilder::new(
-        lab::root().join("crates/lab/tests/kernels/patterns.rs"),
+        lab::root().join("crates/kernel-tests/kernels/patterns.rs"),
     ))?;
     let criterion = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(100));
     let mut criterion = criterion.measurement_time(Duration::from_secs(1)).configure_from_args();

@@ -1,30 +1,47 @@
-//! Embeds the sources of the two device-side crates, so that the builder needs no checkout.
+//! Embeds the code that decides what PTX a kernel becomes, so that the builder needs no checkout.
 
-use std::{env, fs, io, path::Path};
+#[path = "src/code.rs"]
+mod code;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+/// The crates that are built with a kernel.
+const SUPPORT: &[&str] = &["kernel-abi/src", "kernel-macros/src", "kernel-support/src"];
+/// The builder's own steps.
+const STEPS: &[&str] = &[
+    "kernel-builder/src/adapt.rs",
+    "kernel-builder/src/compile.rs",
+    "kernel-builder/src/ir",
+    "kernel-builder/src/ptx.rs",
+    "kernel-builder/src/runtime.rs",
+];
 
 fn main() -> io::Result<()> {
-    let manifest_dir = env::var("CARGO_MANIFEST_DIR").expect("Cargo sets it");
-    let crates = Path::new(&manifest_dir).join("..");
-    let mut files = Vec::new();
-    for folder in ["kernel-support/src", "kernel-macros/src"] {
-        println!("cargo::rerun-if-changed=../{folder}");
-        list(&crates, folder, &mut files)?;
+    let crates =
+        PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("Cargo sets it")).join("..");
+    let out_dir = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it"));
+    for (name, paths) in [("support.rs", SUPPORT), ("steps.rs", STEPS)] {
+        let mut files = Vec::new();
+        for path in paths {
+            println!("cargo::rerun-if-changed=../{path}");
+            collect(&crates, path, &mut files)?;
+        }
+        files.sort();
+        fs::write(out_dir.join(name), format!("&{files:?}"))?;
     }
-    files.sort();
-    let entry = |file: &String| format!("({file:?}, include_str!({:?})),\n", crates.join(file));
-    let entries: String = files.iter().map(entry).collect();
-    let out_dir = env::var("OUT_DIR").expect("Cargo sets it");
-    fs::write(Path::new(&out_dir).join("support.rs"), format!("&[\n{entries}]"))
+    Ok(())
 }
 
-fn list(crates: &Path, folder: &str, files: &mut Vec<String>) -> io::Result<()> {
-    for entry in fs::read_dir(crates.join(folder))? {
-        let path = format!("{folder}/{}", entry?.file_name().to_string_lossy());
-        if crates.join(&path).is_dir() {
-            list(crates, &path, files)?;
-        } else if path.ends_with(".rs") {
-            files.push(path);
+/// Adds the path and the code of each Rust file at or below `path`.
+fn collect(crates: &Path, path: &str, files: &mut Vec<(String, String)>) -> io::Result<()> {
+    let whole = crates.join(path);
+    if whole.is_dir() {
+        for entry in fs::read_dir(whole)? {
+            collect(crates, &format!("{path}/{}", entry?.file_name().display()), files)?;
         }
+    } else if path.ends_with(".rs") {
+        files.push((path.to_owned(), code::alone(&fs::read_to_string(whole)?)));
     }
     Ok(())
 }

@@ -8,7 +8,7 @@
 //! One row of the answer might be ("Virgin America", 3564, 2.83).
 
 use anyhow::Result;
-use ch09_dataframes::{Frame, Join, Order, Test};
+use dataframes::{Frame, Join, Order, Test};
 
 pub fn question(flights: &Frame, airlines: &Frame, origin: &str) -> Result<Frame> {
     // TODO: filter, group, filter, sort, cut short, and join.

@@ -7,7 +7,7 @@
 //! With x = `[[1], [2]]`, y = `[[2], [4]]`, w = `[[0]]` and a rate of 0.1, `w` becomes `[[1]]`.
 
 use anyhow::Result;
-use ch08_arrays::Array;
+use arrays::Array;
 
 pub fn gradient_step(x: &Array, y: &Array, w: &mut Array, rate: f32) -> Result<()> {
     let n = x.shape()[0] as f32;

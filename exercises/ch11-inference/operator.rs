@@ -9,7 +9,7 @@
 //! With x = 7, scale = 3, bias = 1, mean = 5, variance = 4 and epsilon = 0, y is 4.
 
 use anyhow::Result;
-use ch11_inference::{Node, Operator, Tensor};
+use onnx::{Node, Operator, Tensor};
 
 pub fn operator() -> Operator {
     Operator {

@@ -4,7 +4,7 @@
 //! The mean of `[1]`, `[]` and `[4, 4, 7]` is 4, and not the mean of their means.
 
 use anyhow::Result;
-use ch08_arrays::Array;
+use arrays::Array;
 
 pub fn combine(parts: &[Array]) -> Result<f64> {
     // TODO: this is right only if all the parts are equally long.

@@ -4,7 +4,11 @@
 use gpu::{Result, Stream};
 use std::time::{Duration, Instant};
 
-pub fn honest_timing(stream: &Stream, work: &dyn Fn() -> Result<()>, now: &dyn Fn() -> Instant) -> Result<Duration> {
+pub fn honest_timing(
+    stream: &Stream,
+    work: &dyn Fn() -> Result<()>,
+    now: &dyn Fn() -> Instant,
+) -> Result<Duration> {
     work()?; // warm up
     stream.synchronize()?; // start from an empty queue
 

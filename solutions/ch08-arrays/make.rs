@@ -3,7 +3,7 @@
 //! 10,000×10,000 would have to cross as 400 MB.
 
 use anyhow::Result;
-use ch08_arrays::Array;
+use arrays::Array;
 use gpu::Device;
 
 pub fn make(device: &Device, rows: usize, columns: usize) -> Result<Array> {

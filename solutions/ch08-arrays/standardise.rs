@@ -3,7 +3,7 @@
 //! out is no error at all, and is wrong.
 
 use anyhow::Result;
-use ch08_arrays::Array;
+use arrays::Array;
 
 pub fn standardise(table: &mut Array) -> Result<()> {
     let column = [table.shape()[0], 1];

@@ -3,7 +3,7 @@
 //! first. A null passes no test, so those flights drop out by themselves.
 
 use anyhow::Result;
-use ch09_dataframes::{Frame, Test};
+use dataframes::{Frame, Test};
 
 pub fn filter(flights: &Frame) -> Result<Frame> {
     let left_late = flights.column("dep_delay")?.compare(Test::Greater, 0)?;

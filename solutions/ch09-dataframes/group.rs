@@ -3,7 +3,7 @@
 //! few rows to sort. Shrink the table as early as you can.
 
 use anyhow::Result;
-use ch09_dataframes::{Frame, Order};
+use dataframes::{Frame, Order};
 
 pub fn group(flights: &Frame) -> Result<Frame> {
     flights.group_mean("origin", "dep_delay")?.sort_by("origin", Order::Ascending)

@@ -3,7 +3,7 @@
 //! long each result is, which it needs in order to allocate it.
 
 use anyhow::Result;
-use ch09_dataframes::{Frame, Join, Order, Test};
+use dataframes::{Frame, Join, Order, Test};
 
 pub fn question(flights: &Frame, airlines: &Frame, origin: &str) -> Result<Frame> {
     let from_there = flights.filter(&flights.column("origin")?.compare(Test::Equal, origin)?)?;

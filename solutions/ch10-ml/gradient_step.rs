@@ -3,7 +3,7 @@
 //! shorter than the errors.
 
 use anyhow::Result;
-use ch08_arrays::Array;
+use arrays::Array;
 
 pub fn gradient_step(x: &Array, y: &Array, w: &mut Array, rate: f32) -> Result<()> {
     let n = x.shape()[0] as f32;

@@ -3,14 +3,19 @@
 //! ms.
 
 use anyhow::Result;
-use ch08_arrays::Array;
-use ch11_inference::Session;
+use arrays::Array;
 use gpu::Device;
+use onnx::Session;
 use std::time::Duration;
 
 type Stopwatch<'s> = &'s mut dyn FnMut(&dyn Fn() -> Result<()>) -> Result<Duration>;
 
-pub fn fair_benchmark(device: &Device, session: &Session, x: &[f32], stopwatch: Stopwatch) -> Result<Duration> {
+pub fn fair_benchmark(
+    device: &Device,
+    session: &Session,
+    x: &[f32],
+    stopwatch: Stopwatch,
+) -> Result<Duration> {
     let infer = || {
         let input = Array::from_slice(device, &[x.len()], x)?;
         session.run(vec![input])?[0].to_vec().map(drop)

@@ -3,10 +3,15 @@
 //! The shape [channels, 1, 1] is what lines them up with the second axis and not the last.
 
 use anyhow::Result;
-use ch11_inference::{Node, Operator, Tensor};
+use onnx::{Node, Operator, Tensor};
 
 pub fn operator() -> Operator {
-    Operator { name: "BatchNormalization", inputs: 5..=5, attributes: &["epsilon", "momentum"], run }
+    Operator {
+        name: "BatchNormalization",
+        inputs: 5..=5,
+        attributes: &["epsilon", "momentum"],
+        run,
+    }
 }
 
 fn run(node: &Node, inputs: &[Tensor]) -> Result<Tensor> {

@@ -3,7 +3,7 @@
 //! in such a form, and divides last.
 
 use anyhow::Result;
-use ch08_arrays::Array;
+use arrays::Array;
 
 pub fn combine(parts: &[Array]) -> Result<f64> {
     let (mut total, mut count) = (0.0, 0);

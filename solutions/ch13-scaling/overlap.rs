@@ -8,7 +8,11 @@ use kernels::streams::stir_each;
 
 /// # Safety
 /// Each chunk's numbers must stay as they are until both streams have been waited for.
-pub unsafe fn overlap(copier: &Stream, worker: &Stream, chunks: &mut [(&[u32], Buffer<u32>)]) -> Result<()> {
+pub unsafe fn overlap(
+    copier: &Stream,
+    worker: &Stream,
+    chunks: &mut [(&[u32], Buffer<u32>)],
+) -> Result<()> {
     for (numbers, buffer) in chunks {
         let len = numbers.len();
         unsafe { copier.memcpy_htod_async(numbers, buffer)? };

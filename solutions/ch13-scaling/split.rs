@@ -7,6 +7,8 @@ use gpu::{Buffer, Device, Result};
 pub fn split(devices: &[Device], numbers: &[f32]) -> Result<Vec<Buffer<f32>>> {
     let (len, parts) = (numbers.len(), devices.len());
     let edge = |part: usize| len * part / parts;
-    let upload = |part: usize| devices[part].default_stream().clone_htod(&numbers[edge(part)..edge(part + 1)]);
+    let upload = |part: usize| {
+        devices[part].default_stream().clone_htod(&numbers[edge(part)..edge(part + 1)])
+    };
     (0..parts).map(upload).collect()
 }

@@ -1,6 +1,6 @@
 use anyhow::{Result, ensure};
-use course::testing::{Ignored, chapter_suite, expect_text, program};
 use std::process::{Command, ExitCode};
+use testing::{Ignored, chapter_suite, expect_text, program};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_ch01-gpus");
 

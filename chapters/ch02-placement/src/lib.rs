@@ -1,23 +1,17 @@
 //! sum(R·Rᵀ), on the CPU and on a device. The chapter and the benchmarks both time it.
 
+pub use products::gram::{SEED, exact_gram_sum, random_matrix};
+
 use anyhow::Result;
 use gpu::{Buffer, Stream};
 use ndarray::parallel::prelude::*;
 use ndarray::{Array2, ArrayView2, Axis, linalg::general_mat_mul};
 use ops::{Cublas, Shape};
 
-/// The seed of R.
-pub const SEED: u64 = 2;
 /// The side of R in the benchmark, in the cold start, and in the search for where a GPU wins.
 pub const FULL_SIZE: usize = 10_000;
 pub const COLD_SIZE: usize = 1000;
 pub const CROSSOVER_SIZES: [usize; 7] = [4, 16, 32, 64, 128, 256, 1024];
-
-/// The same n×n numbers that `ops::random_uniform` makes on a device.
-pub fn random_matrix(n: usize) -> Result<Array2<f32>> {
-    let numbers = course::host_vec(n.saturating_mul(n), |i| ops::uniform(SEED, i as u64))?;
-    Ok(Array2::from_shape_vec((n, n), numbers)?)
-}
 
 // ANCHOR: cpu
 /// sum(R·Rᵀ) on all cores: each takes a band of rows of the product, and adds it up in `f64`.
@@ -31,14 +25,6 @@ pub fn gram_sum_on_cpu(r: ArrayView2<f32>) -> f64 {
     r.axis_chunks_iter(Axis(0), band).into_par_iter().map(sum_of_band).sum()
 }
 // ANCHOR_END: cpu
-
-// ANCHOR: exact
-/// The same number with no matrix product: the sum of the squares of R's column sums.
-pub fn exact_gram_sum(r: ArrayView2<f32>) -> f64 {
-    let column_sums = r.fold_axis(Axis(0), 0.0, |sum, x| sum + f64::from(*x));
-    column_sums.iter().map(|sum| sum * sum).sum()
-}
-// ANCHOR_END: exact
 
 // ANCHOR: device
 /// R, and room for R·Rᵀ, on one device.

@@ -1,5 +1,5 @@
 use ch02_placement::{exact_gram_sum, gram_sum_on_cpu};
-use course::testing::{chapter_suite, expect_text, run_program};
+use testing::{chapter_suite, expect_text, run_program};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_ch02-placement");
 const EXPECTED: &[&str] = &["[[22, 28],\n [49, 64]]", "ok: every answer is within 1e-4"];

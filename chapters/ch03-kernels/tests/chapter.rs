@@ -6,5 +6,5 @@ const EXPECTED: &[&str] = &[
 ];
 
 fn main() -> std::process::ExitCode {
-    course::testing::chapter_suite(env!("CARGO_BIN_EXE_ch03-kernels"), EXPECTED).run()
+    testing::chapter_suite(env!("CARGO_BIN_EXE_ch03-kernels"), EXPECTED).run()
 }

@@ -1,12 +1,12 @@
 //! Blurring a picture again and again.
 
 use crate::grids::covering;
-use crate::picture::Picture;
 use anyhow::Result;
 use course::experiment::{Experiment, Trial, columns};
 use course::recorded::Work;
 use course::{check_against_cpu, grouped, host_vec, section};
 use gpu::{Stream, format_bytes};
+use pictures::Picture;
 use std::path::Path;
 
 pub const SHAPES: Experiment = Experiment {

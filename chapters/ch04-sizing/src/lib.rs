@@ -3,9 +3,10 @@
 pub mod blur;
 pub mod grids;
 pub mod occupancy;
-pub mod picture;
 pub mod sweeps;
 pub mod uneven;
+
+pub use pictures as picture;
 
 use course::experiment::Experiment;
 

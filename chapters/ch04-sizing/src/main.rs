@@ -1,10 +1,10 @@
 //! Chapter 4: choosing the shape of a launch.
 
 use anyhow::Result;
-use ch04_sizing::picture::Picture;
 use ch04_sizing::{blur, grids, occupancy, sweeps, uneven};
 use clap::Parser;
 use course::{Chapter, section};
+use pictures::Picture;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -31,7 +31,7 @@ fn main() -> ExitCode {
 fn run(args: &Args) -> Result<()> {
     let chapter = Chapter::start(&args.common)?;
     let (stream, input) = (&chapter.stream, args.image.as_deref());
-    ch04_sizing::picture::check_output(&args.output, input)?;
+    pictures::check_output(&args.output, input)?;
     if let Some(path) = input {
         return blur::a_photo(stream, &Picture::open(path)?, args.passes, &args.output);
     }

@@ -1,8 +1,8 @@
 use anyhow::{Result, ensure};
-use course::testing::{Suite, chapter_suite, expect_text, run_program};
 use image::{DynamicImage, GrayAlphaImage, GrayImage, ImageFormat, RgbImage, RgbaImage};
 use std::io::Cursor;
 use std::process::ExitCode;
+use testing::{Suite, chapter_suite, expect_text, run_program};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_ch04-sizing");
 const EXPECTED: &[&str] = &["33 of 64", " 6 6 6 6 7 7 7 7 8 8", "ok: all 135,300 values match"];

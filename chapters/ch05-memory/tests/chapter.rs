@@ -6,7 +6,7 @@ const EXPECTED: &[&str] = &[
 ];
 
 fn main() -> std::process::ExitCode {
-    let mut suite = course::testing::chapter_suite(env!("CARGO_BIN_EXE_ch05-memory"), EXPECTED);
+    let mut suite = testing::chapter_suite(env!("CARGO_BIN_EXE_ch05-memory"), EXPECTED);
     suite.experiments(&ch05_memory::EXPERIMENTS);
     suite.run()
 }

@@ -8,8 +8,7 @@ const EXPECTED: &[&str] = &[
 ];
 
 fn main() -> std::process::ExitCode {
-    let mut suite =
-        course::testing::chapter_suite(env!("CARGO_BIN_EXE_ch06-cooperation"), EXPECTED);
+    let mut suite = testing::chapter_suite(env!("CARGO_BIN_EXE_ch06-cooperation"), EXPECTED);
     suite.experiments(&ch06_cooperation::EXPERIMENTS);
     suite.run()
 }

@@ -1,13 +1,15 @@
 //! The six rungs.
 
-use crate::Problem;
+pub use course::experiment::columns::{GLOBAL, INTENSITY, global_bytes, intensity};
+
 use anyhow::Result;
 use course::experiment::{Column, Experiment, Trial, columns};
 use course::recorded::Recorded;
 use course::{Chapter, grouped, section};
-use gpu::{Buffer, Counters, Device, LaunchConfig, Stream, format_bytes};
+use gpu::{Buffer, Counters, Device, LaunchConfig, Stream};
 use kernels::ladder;
 use ops::Shape;
+use products::Problem;
 
 pub const LADDER: Experiment = Experiment {
     name: "ladder",
@@ -88,17 +90,6 @@ fn climb(trial: &mut Trial, n: usize) -> Result<()> {
     problem.enter_cublas(trial, "cuBLAS", (a, b))
 }
 
-/// Whole sectors, since that is what memory delivers.
-pub fn global_bytes(counters: &Counters) -> u64 {
-    32 * (counters.global_load_sectors + counters.global_store_sectors)
-}
-
-pub fn intensity(counters: &Counters) -> f64 {
-    counters.flops as f64 / global_bytes(counters) as f64
-}
-
-pub const GLOBAL: Column = ("global memory", |c| format_bytes(global_bytes(c)));
-pub const INTENSITY: Column = ("flops a byte", |c| format!("{:.2}", intensity(c)));
 const COLUMNS: [Column; 5] = [
     GLOBAL,
     INTENSITY,

@@ -1,12 +1,11 @@
-//! Chapter 7's sections. The benchmarks run its experiments too, and chapter 12 uses its [`Problem`].
+//! Chapter 7's sections. The benchmarks run its experiments too.
 
 pub mod ladder;
-mod problem;
 pub mod roofline;
 pub mod shapes;
 pub mod symmetry;
 
-pub use problem::Problem;
+pub use products::Problem;
 
 use course::experiment::Experiment;
 

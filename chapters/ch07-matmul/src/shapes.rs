@@ -1,12 +1,12 @@
 //! Products that are not round, square and large; and cuBLAS's idea of a matrix.
 
-use crate::Problem;
 use crate::ladder::Rung;
 use anyhow::{Context, Result};
 use course::experiment::{Experiment, Trial};
 use course::{Table, check_against_cpu, grouped, section};
 use gpu::Stream;
 use ops::{Cublas, Shape};
+use products::Problem;
 
 pub const SIZES: Experiment = Experiment {
     name: "sizes",

@@ -1,12 +1,12 @@
 //! Chapter 2's benchmark again, with half the work left out.
 
 use anyhow::{Result, ensure};
-use ch02_placement::{SEED, exact_gram_sum, random_matrix};
 use course::experiment::{Experiment, Trial};
 use course::recorded::Work;
 use course::{grouped, relative_error};
 use gpu::Buffer;
 use ops::{Cublas, Shape, Summer};
+use products::gram::{SEED, exact_gram_sum, random_matrix};
 
 pub const SYMMETRY: Experiment = Experiment {
     name: "symmetry",

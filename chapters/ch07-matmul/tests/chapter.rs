@@ -1,6 +1,6 @@
-use ch07_matmul::Problem;
-use course::testing::{chapter_suite, expect_text, run_program};
 use ops::Shape;
+use products::Problem;
+use testing::{chapter_suite, expect_text, run_program};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_ch07-matmul");
 const EXPECTED: &[&str] =

@@ -1,7 +1,7 @@
 //! What the library's operations cost. Each allocates its result, as CuPy's do.
 
-use crate::Array;
 use anyhow::{Result, ensure};
+use arrays::Array;
 use course::experiment::{Experiment, Trial, columns};
 use course::recorded::Work;
 use course::{grouped, host_vec, relative_error};

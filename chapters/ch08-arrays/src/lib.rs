@@ -1,15 +1,8 @@
-//! A small array library in the manner of ndarray and CuPy, whose numbers live on a device.
-//!
-//! Operations queue their work and return. Only [`ArrayBase::to_ndarray`], [`ArrayBase::sum`] and
-//! their like bring anything back to the host.
+//! Chapter 8's experiments, which the benchmarks run too. Its library is [`arrays`].
 
-mod array;
 pub mod experiments;
-mod generic;
-mod svd;
 
-pub use array::{
-    Array, ArrayBase, ArrayView, Binary, MOST_ELEMENTS, Unary, common_shape, save_npy,
-};
-pub use generic::{Numbers, standardise};
-pub use svd::{Svd, truncated_svd};
+pub use experiments::ALL as EXPERIMENTS;
+
+// Programs written against the release look for these here.
+pub use arrays::*;

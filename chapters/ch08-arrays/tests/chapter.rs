@@ -1,5 +1,4 @@
 mod files;
-mod properties;
 
 const EXPECTED: &[&str] = &[
     "making the views: 0 launches",
@@ -11,9 +10,8 @@ const EXPECTED: &[&str] = &[
 const PROGRAM: &str = env!("CARGO_BIN_EXE_ch08-arrays");
 
 fn main() -> std::process::ExitCode {
-    let mut suite = course::testing::chapter_suite(PROGRAM, EXPECTED);
+    let mut suite = testing::chapter_suite(PROGRAM, EXPECTED);
     suite.experiments(&ch08_arrays::experiments::ALL);
-    properties::add(&mut suite);
     files::add(&mut suite);
     suite.run()
 }

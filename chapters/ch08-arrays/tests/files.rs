@@ -1,6 +1,6 @@
 //! `--npy`, on files as NumPy writes them and as it does not.
 
-use course::testing::{Suite, expect_text, run_program};
+use testing::{Suite, expect_text, run_program};
 
 pub fn add(suite: &mut Suite) {
     let six = || (0..6).map(|x| x as f32);

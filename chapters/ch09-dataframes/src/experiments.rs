@@ -1,6 +1,5 @@
 //! A filter and a group-by over many rows.
 
-use crate::{Frame, Order, Test};
 use anyhow::{Result, ensure};
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float64Type, Int64Type};
@@ -8,6 +7,7 @@ use arrow_array::{ArrayRef, Float64Array, Int64Array, RecordBatch};
 use course::experiment::{Experiment, Trial};
 use course::recorded::Work;
 use course::{grouped, host_vec, relative_error};
+use dataframes::{Frame, Order, Test};
 use ops::uniform;
 use std::sync::Arc;
 

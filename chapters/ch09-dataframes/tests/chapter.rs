@@ -1,5 +1,4 @@
 mod files;
-mod properties;
 
 const EXPECTED: &[&str] = &[
     "all 336,776 rows take",
@@ -10,9 +9,8 @@ const EXPECTED: &[&str] = &[
 const PROGRAM: &str = env!("CARGO_BIN_EXE_ch09-dataframes");
 
 fn main() -> std::process::ExitCode {
-    let mut suite = course::testing::chapter_suite(PROGRAM, EXPECTED);
+    let mut suite = testing::chapter_suite(PROGRAM, EXPECTED);
     suite.experiments(&ch09_dataframes::experiments::ALL);
-    properties::add(&mut suite);
     files::add(&mut suite);
     suite.run()
 }

@@ -1,8 +1,8 @@
 //! `--csv`, on one table saved in many ways, and on files that cannot be read without a guess.
 
 use anyhow::Result;
-use course::testing::{Suite, expect_text, run_program};
 use std::io::Write;
+use testing::{Suite, expect_text, run_program};
 
 const CLEAN: &str = "city,rain,note\nKöln,1.5,a\nOslo,2,b\nKöln,2.5,c\nOslo,,d\nBern,1000,e\n";
 const GROUPS: &str = r#"{"groups":[{"key":"Bern","count":1,"mean":1000.0},{"key":"Köln","count":2,"mean":2.0},{"key":"Oslo","count":1,"mean":2.0}]}"#;

@@ -1,12 +1,12 @@
 //! What a search for neighbours costs.
 
-use crate::Index;
 use anyhow::{Result, ensure};
-use ch08_arrays::Array;
+use arrays::Array;
 use course::experiment::{Experiment, Trial, columns};
 use course::recorded::Work;
 use course::{grouped, relative_error};
 use gpu::{Buffer, format_bytes};
+use learning::Index;
 
 const FEATURES: usize = 64;
 

@@ -1,28 +1,9 @@
-//! Machine learning in the manner of scikit-learn and cuML, on chapter 8's arrays and chapter 9's
-//! tables. The examples stay on the device from the split to the score.
+//! Chapter 10's experiments, which the benchmarks run too. Its library is [`learning`].
 
-mod dataset;
 pub mod experiments;
-pub mod kmeans;
-mod neighbours;
-mod network;
-mod scaler;
-mod score;
 
-pub use dataset::{Dataset, MOST_CLASSES};
-pub use kmeans::KMeans;
-pub use neighbours::{Index, Knn, MOST_NEIGHBOURS};
-pub use network::{Layer, Network, Training, softmax};
-pub use scaler::Scaler;
-pub use score::{Classifier, Confusion};
+pub use experiments::ALL as EXPERIMENTS;
 
-use anyhow::Result;
-use ch09_dataframes::csv::{Csv, Options};
-use gpu::Device;
-use ops::each;
-
-/// 1,797 handwritten digits of 8×8 pixels; `data/README.md` has the credit.
-pub fn digits(device: &Device) -> Result<Dataset> {
-    let csv = Csv::parse(include_bytes!("../../../data/digits/digits.csv.gz"), Options::default())?;
-    Dataset::from_csv(device, &csv, "digit", &[])
-}
+// Programs written against the release look for these here.
+pub use arrays::softmax;
+pub use learning::*;

@@ -1,5 +1,4 @@
 mod files;
-mod learning;
 
 const EXPECTED: &[&str] = &[
     "1,797 examples of 64 features, in 10 classes",
@@ -10,9 +9,8 @@ const EXPECTED: &[&str] = &[
 const PROGRAM: &str = env!("CARGO_BIN_EXE_ch10-ml");
 
 fn main() -> std::process::ExitCode {
-    let mut suite = course::testing::chapter_suite(PROGRAM, EXPECTED);
+    let mut suite = testing::chapter_suite(PROGRAM, EXPECTED);
     suite.experiments(&ch10_ml::experiments::ALL);
-    learning::add(&mut suite);
     files::add(&mut suite);
     suite.run()
 }

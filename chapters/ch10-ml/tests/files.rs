@@ -1,7 +1,7 @@
 //! `--csv`, on tables that can be learnt from and on those that cannot.
 
 use anyhow::{Result, ensure};
-use course::testing::{Suite, expect_text, run_program};
+use testing::{Suite, expect_text, run_program};
 
 const GOOD: &str =
     "name,x,y,Kind\na,1,9,cat\nb,2,9,cat\nc,3,9,cat\nd,101,9,dog\ne,102,9,dog\nf,103,9,dog\n";

@@ -1,12 +1,12 @@
 //! What a model costs as its user sees it: from the host's memory to the host's memory.
 
-use crate::{Session, writer};
 use anyhow::{Result, bail};
-use ch08_arrays::Array;
+use arrays::Array;
 use course::experiment::{Experiment, Trial};
 use course::first_mismatch;
 use course::recorded::Work;
 use ndarray::Ix2;
+use onnx::{Session, writer};
 
 /// Its size is the matrices' side.
 pub const SERVING: Experiment = Experiment {

@@ -1,19 +1,10 @@
-//! Reads, writes and runs ONNX models: on the course's kernels, and on ONNX Runtime if it is there.
+//! Chapter 11's experiments, which the benchmarks run too. Its library is [`onnx`].
 
 pub mod experiments;
-mod model;
-mod node;
-mod operators;
-mod order;
-mod product;
-pub mod proto;
-pub mod runtime;
-mod session;
-mod tensor;
 pub mod writer;
 
-pub use model::{MOST_BYTES, Model, Port};
-pub use node::Node;
-pub use operators::{OPERATORS, Operator};
-pub use session::Session;
-pub use tensor::Tensor;
+pub use experiments::ALL as EXPERIMENTS;
+
+// Programs written against the release look for these here.
+pub use onnx::{MOST_BYTES, Model, Node, OPERATORS, Operator, Port, Session, Tensor, proto};
+pub use onnx_runtime as runtime;

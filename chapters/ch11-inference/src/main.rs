@@ -4,9 +4,9 @@ mod story;
 
 use anyhow::Result;
 use ch11_inference::experiments;
-use ch11_inference::runtime::Runtime;
 use clap::Parser;
 use course::{Chapter, section};
+use onnx_runtime::Runtime;
 use std::process::ExitCode;
 use story::{digits, matmul, own_file};
 

@@ -2,10 +2,10 @@
 
 use crate::PROGRAM;
 use anyhow::{Result, ensure};
-use ch08_arrays::Array;
-use course::testing::{Suite, expect_text, program, run_program};
+use arrays::Array;
 use gpu::Device;
 use tempfile::TempDir;
+use testing::{Suite, expect_text, program, run_program};
 
 macro_rules! files {
     ($($name:literal),*) => { [$(($name, &include_bytes!(concat!("../../../data/models/", $name))[..])),*] };
@@ -60,17 +60,17 @@ pub fn add(suite: &mut Suite) {
         gives_pytorchs_answers(&format!("--device {}", device.id())).map(drop)
     });
     suite.test("pytorchs_exports_run_on_onnx_runtime", || {
-        crate::runtime()?;
+        testing::needs_ort(onnx_runtime::Runtime::load()?)?;
         expect_text(&gives_pytorchs_answers("--provider cpu")?, &["CPUExecutionProvider"])
     });
     suite.test("the_exported_network_guesses_the_same_in_onnx_runtime", || {
-        crate::runtime()?;
+        testing::needs_ort(onnx_runtime::Runtime::load()?)?;
         let (status, text) = run_program(PROGRAM, &[])?;
         ensure!(status == Some(0), "{text}");
         expect_text(&text, &["it ran on CPUExecutionProvider\nok: all 362 guesses are the same"])
     });
     suite.test("asking_for_cuda_never_runs_on_the_cpu", || {
-        crate::runtime()?;
+        testing::needs_ort(onnx_runtime::Runtime::load()?)?;
         let (folder, arguments) =
             (exported()?, "--model script.onnx --input images.npy --output y.npy --provider cuda");
         if let Ok(text) = run(&folder, arguments, None, 0) {

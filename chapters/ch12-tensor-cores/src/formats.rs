@@ -1,9 +1,9 @@
 //! Numbers with fewer bits, and what is lost with them. This needs no device.
 
 use anyhow::Result;
-use ch07_matmul::Problem;
 use course::{Table, section};
 use ops::{Shape, bf16, f16};
+use products::Problem;
 
 // ANCHOR: rounding
 pub fn as_f16(x: f32) -> f32 {

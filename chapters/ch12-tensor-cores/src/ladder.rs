@@ -3,21 +3,20 @@
 use crate::formats::{as_bf16, as_f16};
 use anyhow::Result;
 use bytemuck::Pod;
-use ch07_matmul::Problem;
-use ch07_matmul::ladder::{GLOBAL, INTENSITY};
 use course::experiment::{Experiment, Trial, columns};
 use course::{grouped, host_vec};
 use gpu::{Buffer, DeviceSlice, LaunchConfig, Stream};
 use kernels::shapes::{TURING_THREADS, TURING_TILE};
 use ops::{Shape, TensorKernel, bf16, f16};
+use products::Problem;
 
 pub const F16: Experiment = Experiment {
     name: "f16",
     sizes: (256, 4096),
     bytes: |n| 8 * (n + 7) * (n + 7),
     columns: &[
-        GLOBAL,
-        INTENSITY,
+        columns::GLOBAL,
+        columns::INTENSITY,
         columns::INSTRUCTIONS,
         ("bank conflicts", |c| grouped(c.shared_bank_conflicts)),
     ],

@@ -1,7 +1,7 @@
-use ch07_matmul::Problem;
 use ch12_tensor_cores::{formats::as_f16, ladder::multiply_f16};
-use course::testing::{Ignored, chapter_suite};
 use ops::{Shape, f16};
+use products::Problem;
+use testing::{Ignored, chapter_suite};
 
 const EXPECTED: &[&str] = &["3.140625  256   99840", "row 0:  [14.0, 12.0, 10.0,", "Hopper"];
 

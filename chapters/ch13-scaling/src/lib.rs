@@ -1,17 +1,8 @@
-//! Work that is shared among streams, among devices, and among processes.
-//!
-//! Every job has one pattern: each worker boils its own part down to a small summary, and only the
-//! summaries travel.
+//! Chapter 13's experiments, which the benchmarks run too. Its library is [`scaling`].
 
-pub mod cluster;
 pub mod experiments;
-pub mod group_by;
-pub mod kmeans;
-pub mod mean;
-#[cfg(feature = "mpi")]
-mod ranks;
-#[cfg(not(feature = "mpi"))]
-#[path = "no_ranks.rs"]
-mod ranks;
 
-pub use cluster::{Cluster, Part, Worker};
+pub use experiments::ALL as EXPERIMENTS;
+
+// Programs written against the release look for these here.
+pub use scaling::*;

@@ -3,10 +3,11 @@
 mod story;
 
 use anyhow::Result;
-use ch13_scaling::{Cluster, experiments};
+use ch13_scaling::experiments;
 use clap::Parser;
 use course::{Chapter, section};
 use gpu::Choice;
+use scaling::Cluster;
 use std::process::ExitCode;
 use story::{devices, jobs, limits};
 

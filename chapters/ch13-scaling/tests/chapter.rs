@@ -1,4 +1,3 @@
-mod jobs;
 mod ranks;
 
 const EXPECTED: &[&str] = &[
@@ -10,9 +9,8 @@ const EXPECTED: &[&str] = &[
 const PROGRAM: &str = env!("CARGO_BIN_EXE_ch13-scaling");
 
 fn main() -> std::process::ExitCode {
-    let mut suite = course::testing::chapter_suite(PROGRAM, EXPECTED);
+    let mut suite = testing::chapter_suite(PROGRAM, EXPECTED);
     suite.experiments(&ch13_scaling::experiments::ALL);
-    jobs::add(&mut suite);
     ranks::add(&mut suite);
     suite.run()
 }

@@ -1,9 +1,9 @@
 //! Real Open MPI jobs, on this computer alone.
 
 use anyhow::{Context, Result, ensure};
-use course::testing::{Ignored, Suite, expect_text, program, run_program};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
+use testing::{Ignored, Suite, expect_text, program, run_program};
 
 /// `mpirun` ends a job that hangs, and with another status than any that a test expects.
 const PATIENCE: &str = "120";

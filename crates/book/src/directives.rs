@@ -2,7 +2,7 @@
 //!
 //! `docs/book.md` lists them. Paths are from the top of the course.
 
-use crate::{charts, explorers, lab_page, quiz, transcripts};
+use crate::{charts, explorers, lab_page, quiz, routes, transcripts};
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use course::recorded::Recorded;
@@ -74,8 +74,14 @@ fn fill(root: &Path, &Directive { name, arguments, .. }: &Directive) -> Result<S
             "<figure>{}</figure>",
             read(root, arguments)?.lines().map(str::trim).collect::<Vec<_>>().join(" ")
         ),
-        "lab" => lab_page::render(&lab::find(arguments)?)?,
+        "labs" => lab_page::labs(arguments)?,
         "solutions" => lab_page::solutions(arguments)?,
+        "chapters" => routes::overview()?,
+        "minutes" => routes::minutes(root, arguments)?,
+        "lab-count" => lab::Catalog::load()?.route(arguments)?.len().to_string(),
+        "hours" => routes::hours(root, arguments)?,
+        "route" => routes::table(root, arguments)?,
+        "timetable" => routes::timetable(root, arguments)?,
         "quiz" => quiz::render(root, arguments)?,
         "explore" => explorers::kernel(root, arguments)?,
         "occupancy" => explorers::occupancy(arguments)?,
@@ -85,9 +91,7 @@ fn fill(root: &Path, &Directive { name, arguments, .. }: &Directive) -> Result<S
 }
 
 pub fn read(root: &Path, path: &str) -> Result<String> {
-    Ok(std::fs::read_to_string(root.join(path))
-        .with_context(|| format!("cannot read {path}"))?
-        .replace("\r\n", "\n"))
+    plain_text::read(root.join(path)).with_context(|| format!("cannot read {path}"))
 }
 
 /// A PNG or an SVG from outside `src/`, which mdBook would not copy.

@@ -3,7 +3,12 @@
 use anyhow::Result;
 use lab::{Lab, split};
 
-pub fn render(lab: &Lab) -> Result<String> {
+/// A chapter's labs, each with its task, its skeleton and its hints.
+pub fn labs(chapter: &str) -> Result<String> {
+    for_each_lab(chapter, |lab| Ok(render(lab)? + "\n"))
+}
+
+fn render(lab: &Lab) -> Result<String> {
     let (task, skeleton) = split(&lab.skeleton()?);
     let (name, path) = (&lab.name, lab.exercise_path());
     let core = if lab.core { "**A core lab.** " } else { "" };
@@ -27,10 +32,14 @@ pub fn solutions(chapter: &str) -> Result<String> {
             "## {title} {{#{name}}}\n\n{reason}\n\n```rust\n{code}\n```\n\n[Back to the lab](../{chapter}/labs.md#{name})\n\n"
         ))
     };
+    for_each_lab(chapter, one)
+}
+
+fn for_each_lab(chapter: &str, section: impl Fn(&Lab) -> Result<String>) -> Result<String> {
     let page = lab::all()?
         .iter()
         .filter(|lab| lab.chapter == chapter)
-        .map(one)
+        .map(section)
         .collect::<Result<String>>()?;
     anyhow::ensure!(!page.is_empty(), "`{chapter}` has no labs");
     Ok(page)

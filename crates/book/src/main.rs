@@ -9,6 +9,7 @@ mod links;
 mod maths;
 mod preprocess;
 mod quiz;
+mod routes;
 mod scenes;
 mod serve;
 mod transcripts;

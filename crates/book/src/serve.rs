@@ -8,8 +8,17 @@ use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 use tiny_http::{Header, Request, Response, Server};
 
-const WATCHED: [&str; 8] =
-    ["src", "theme", "web/modules", "exercises", "solutions", "data", "chapters", "kernels"];
+const WATCHED: [&str; 9] = [
+    "src",
+    "theme",
+    "web/modules",
+    "exercises",
+    "solutions",
+    "data",
+    "chapters",
+    "libraries",
+    "kernels",
+];
 
 pub fn serve(root: &Path, port: u16) -> Result<()> {
     let (mut built_from, folder) = (last_change(root), crate::build(root)?);

@@ -3,6 +3,7 @@
 use crate::directives::{self, read};
 use anyhow::{Context, Result, bail, ensure};
 use explorer::as_typed;
+use lab::cargo;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -64,9 +65,11 @@ pub fn record(root: &Path, only_check: bool) -> Result<()> {
 
 /// Each transcript, and each picture that a chapter saved, by its name.
 fn run_everything(root: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
-    // Asking for a test gives the libraries the features that `cargo test` built them with.
-    let mut programs = lab::cargo::build(&["--bins", "--test=ch01"])?;
-    programs.retain(|program| program.is_executable && !program.is_test);
+    // Not this program: Windows cannot replace one that is running.
+    let packages = cargo::packages_in("chapters")?.into_iter().chain(["lab".into()]);
+    let arguments: Vec<String> = packages.map(|name| format!("--package={name}")).collect();
+    let mut programs = cargo::build(&arguments)?;
+    programs.retain(|program| program.is_executable);
     let (mut transcripts, mut runs) = (BTreeMap::new(), BTreeMap::new());
     for chapter in programs.iter().filter(|program| program.name.starts_with("ch")) {
         let folder = lab::checker::scratch_dir()?;
@@ -121,7 +124,7 @@ fn output(folder: &Path, program: &Path, arguments: &[&str], statuses: &[i32]) -
             String::from_utf8_lossy(&output.stderr)
         );
     }
-    Ok(String::from_utf8_lossy(&output.stdout).replace("\r\n", "\n"))
+    Ok(plain_text::lossy(&output.stdout))
 }
 
 /// Every file below `folder`.

@@ -96,6 +96,21 @@ impl Experiment {
     }
 }
 
+impl testing::Rehearse for Experiment {
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn rehearse(&self, simulator: &Device) -> Result<()> {
+        for size in [1, (self.sizes.0 / 4 + 3).min(1123)] {
+            let recorded = &mut Recorded::new(&[]);
+            let counted = self.conduct(simulator, size, recorded, &mut |_, _| Ok(None))?;
+            anyhow::ensure!(!counted.is_empty(), "it ran nothing");
+        }
+        Ok(())
+    }
+}
+
 impl Trial<'_> {
     /// Says what the contenders are given, to follow "with": `1,000 numbers`.
     pub fn describe(&mut self, setting: String) {
@@ -194,6 +209,18 @@ pub mod columns {
         if requests == 0 { "-".into() } else { format!("{:.1}", total as f64 / requests as f64) }
     }
 
+    /// Whole sectors, since that is what memory delivers.
+    pub fn global_bytes(counters: &Counters) -> u64 {
+        32 * (counters.global_load_sectors + counters.global_store_sectors)
+    }
+
+    /// Flops for each byte of global memory.
+    pub fn intensity(counters: &Counters) -> f64 {
+        counters.flops as f64 / global_bytes(counters) as f64
+    }
+
+    pub const GLOBAL: Column = ("global memory", |c| gpu::format_bytes(global_bytes(c)));
+    pub const INTENSITY: Column = ("flops a byte", |c| format!("{:.2}", intensity(c)));
     pub const INSTRUCTIONS: Column = ("instructions", |c| grouped(c.instructions));
     pub const ATOMICS: Column = ("global atomics", |c| grouped(c.global_atomics));
     pub const LOADS: Column = ("loads", |c| grouped(c.global_load_requests));

@@ -3,11 +3,8 @@
 mod chapter;
 mod compare;
 pub mod experiment;
-#[cfg(feature = "npy")]
-pub mod npy;
 pub mod recorded;
 mod table;
-pub mod testing;
 pub mod timing;
 
 pub use chapter::{
@@ -15,3 +12,10 @@ pub use chapter::{
 };
 pub use compare::{Mismatch, check_against_cpu, first_mismatch, preview, relative_error};
 pub use table::{Table, grouped};
+
+// Programs written against the release look for these here.
+#[cfg(feature = "npy")]
+#[doc(hidden)]
+pub use npy_file as npy;
+#[doc(hidden)]
+pub use testing;

@@ -5,13 +5,34 @@
 use crate::Table;
 use crate::timing::show;
 use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// The version of the file's layout.
 const FORMAT: u64 = 1;
 
-pub struct Recorded(Value);
+/// Figures are called `group/contender`, and keep the order in which they were measured.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Recorded {
+    format: u64,
+    /// Where they were measured.
+    #[serde(flatten)]
+    about: IndexMap<String, String>,
+    seconds: IndexMap<String, f64>,
+    /// By group.
+    settings: IndexMap<String, String>,
+    bytes: IndexMap<String, usize>,
+    flops: IndexMap<String, f64>,
+    intensity: IndexMap<String, f64>,
+}
+
+/// All that is read of a file of another format.
+#[derive(Deserialize)]
+struct Version {
+    format: u64,
+}
 
 /// What a contender cannot avoid doing, from which its rate is worked out.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,46 +55,42 @@ impl Recorded {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        let all: Value = serde_json::from_str(text).context("the recorded figures are not JSON")?;
-        ensure!(
-            all["format"] == FORMAT,
-            "the recorded figures are of format {}, not {FORMAT}",
-            all["format"]
-        );
-        Ok(Self(all))
+        const DAMAGED: &str = "the recorded figures are damaged";
+        let Version { format } = serde_json::from_str(text).context(DAMAGED)?;
+        ensure!(format == FORMAT, "the recorded figures are of format {format}, not {FORMAT}");
+        serde_json::from_str(text).context(DAMAGED)
     }
 
     /// An empty record of a run. `about` says where it ran: `card`, `driver`, `cpu`, `command`.
     pub fn new(about: &[(&str, String)]) -> Self {
-        let mut all = json!({ "format": FORMAT });
-        about.iter().for_each(|(name, text)| all[name] = json!(text));
-        Self(all)
+        let about = about.iter().map(|(name, text)| (name.to_string(), text.clone())).collect();
+        Self { format: FORMAT, about, ..Self::default() }
     }
 
     pub fn add(&mut self, name: &str, time: Duration) {
-        self.0["seconds"][name] = json!(time.as_nanos() as f64 / 1e9);
+        self.seconds.insert(name.into(), time.as_nanos() as f64 / 1e9);
     }
 
     pub fn add_work(&mut self, name: &str, work: Work) {
         match work {
-            Work::Bytes(bytes) => self.0["bytes"][name] = json!(bytes),
-            Work::Flops(flops) => self.0["flops"][name] = json!(flops),
+            Work::Bytes(bytes) => _ = self.bytes.insert(name.into(), bytes),
+            Work::Flops(flops) => _ = self.flops.insert(name.into(), flops),
             Work::Unstated => {}
         }
     }
 
     /// Says what the figures called `group/…` were measured with.
     pub fn describe(&mut self, group: &str, setting: String) {
-        self.0["settings"][group] = json!(setting);
+        self.settings.insert(group.into(), setting);
     }
 
     /// Notes a kernel's arithmetic intensity: its flops for each byte that it asks of global memory.
     pub fn add_intensity(&mut self, name: &str, flops_a_byte: f64) {
-        self.0["intensity"][name] = json!(flops_a_byte);
+        self.intensity.insert(name.into(), flops_a_byte);
     }
 
     pub fn intensity(&self, name: &str) -> Option<f64> {
-        self.0["intensity"][name].as_f64()
+        self.intensity.get(name).copied()
     }
 
     /// Takes over the groups that only `older` has, if it is of the same card and driver.
@@ -82,44 +99,42 @@ impl Recorded {
             let (then, now) = (older.about(fact)?, self.about(fact)?);
             ensure!(then == now, "the other figures are from {then}, and these from {now}");
         }
-        let new = Self(self.0.clone());
-        for key in ["seconds", "bytes", "flops", "intensity", "settings"] {
-            let mut all = older.0[key].as_object().cloned().unwrap_or_default();
-            all.retain(|name, _| new.group(name.split('/').next().unwrap_or(name)).is_empty());
-            all.extend(new.0[key].as_object().cloned().unwrap_or_default());
-            self.0[key] = all.into();
-        }
+        let measured: Vec<String> = self.seconds.keys().map(|name| group_of(name).into()).collect();
+        fill(&mut self.seconds, &older.seconds, &measured);
+        fill(&mut self.settings, &older.settings, &measured);
+        fill(&mut self.bytes, &older.bytes, &measured);
+        fill(&mut self.flops, &older.flops, &measured);
+        fill(&mut self.intensity, &older.intensity, &measured);
         Ok(())
     }
 
     pub fn to_json(&self) -> String {
-        format!("{:#}\n", self.0)
+        serde_json::to_string_pretty(self).expect("every key is a string") + "\n"
     }
 
     /// One of the facts given to [`new`](Self::new).
     pub fn about(&self, name: &str) -> Result<&str> {
-        self.0[name]
-            .as_str()
+        self.about
+            .get(name)
+            .map(String::as_str)
             .with_context(|| format!("the recorded figures do not name the {name}"))
     }
 
     pub fn time(&self, name: &str) -> Result<Duration> {
-        let seconds = self.0["seconds"][name]
-            .as_f64()
-            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        let seconds =
+            self.seconds.get(name).and_then(|seconds| Duration::try_from_secs_f64(*seconds).ok());
         seconds.with_context(|| format!("there is no recorded figure `{name}`"))
     }
 
     pub fn setting(&self, group: &str) -> Result<&str> {
-        let setting = self.0["settings"][group].as_str();
+        let setting = self.settings.get(group).map(String::as_str);
         setting.with_context(|| format!("there are no recorded figures called `{group}/…`"))
     }
 
     /// The figures called `group/…`, in the order that they were measured.
     pub fn group(&self, group: &str) -> Vec<&str> {
-        let names = self.0["seconds"].as_object().into_iter().flat_map(|all| all.keys());
         let is_ours = |name: &&str| name.split_once('/').is_some_and(|(own, _)| own == group);
-        names.map(String::as_str).filter(is_ours).collect()
+        self.seconds.keys().map(String::as_str).filter(is_ours).collect()
     }
 
     /// A figure's name as words: `sweep/64-threads` is `64 threads`.
@@ -130,8 +145,8 @@ impl Recorded {
     /// Bytes or floating-point operations a second, and which of the two.
     pub fn rate(&self, name: &str) -> Result<(f64, &'static str)> {
         let seconds = self.time(name)?.as_secs_f64();
-        let of = |(key, unit)| Some((self.0[key as &str][name].as_f64()? / seconds, unit));
-        let rate = [("bytes", "B/s"), ("flops", "FLOP/s")].into_iter().find_map(of);
+        let in_bytes = self.bytes.get(name).map(|bytes| (*bytes as f64 / seconds, "B/s"));
+        let rate = in_bytes.or(self.flops.get(name).map(|flops| (flops / seconds, "FLOP/s")));
         rate.with_context(|| format!("the recorded figure `{name}` has a time, and no rate"))
     }
 
@@ -195,6 +210,22 @@ impl Recorded {
     pub fn caption(&self) -> Result<String> {
         Ok(format!("Recorded on an {}, beside {}:", self.about("card")?, self.about("cpu")?))
     }
+}
+
+fn group_of(name: &str) -> &str {
+    name.split_once('/').map_or(name, |(group, _)| group)
+}
+
+/// Puts before `newer`'s entries those of `older` whose groups have not been `measured` again.
+fn fill<T: Clone>(
+    newer: &mut IndexMap<String, T>,
+    older: &IndexMap<String, T>,
+    measured: &[String],
+) {
+    let mut all = older.clone();
+    all.retain(|name, _| !measured.iter().any(|group| group == group_of(name)));
+    all.append(newer);
+    *newer = all;
 }
 
 #[cfg(test)]

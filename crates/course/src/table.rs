@@ -1,6 +1,7 @@
 //! Plain-text tables.
 
 use std::fmt::{self, Display};
+use unicode_width::UnicodeWidthStr;
 
 /// Columns under headings. A column that holds numbers is set to the right.
 pub struct Table {
@@ -34,16 +35,14 @@ impl Display for Table {
         let mut lines = vec![String::new(); self.rows.len() + 1];
         for column in 0..self.rows[0].len() {
             let mut cells: Vec<_> = self.rows.iter().map(|row| row[column].clone()).collect();
-            let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
+            let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
             let is_numeric = !self.text_columns.contains(&column)
                 && cells[1..].iter().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
             cells.insert(1, "-".repeat(width));
             for (line, cell) in lines.iter_mut().zip(cells) {
-                *line += &if is_numeric {
-                    format!("{cell:>width$}  ")
-                } else {
-                    format!("{cell:width$}  ")
-                };
+                let gap = " ".repeat(width - cell.width());
+                *line +=
+                    &if is_numeric { format!("{gap}{cell}  ") } else { format!("{cell}{gap}  ") };
             }
         }
         f.write_str(&lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n"))
@@ -56,5 +55,17 @@ pub fn grouped(number: u64) -> String {
         number.to_string()
     } else {
         format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn columns_line_up_on_a_terminal() {
+        let mut table = super::Table::new(&["city", "n"]);
+        table.row(&[&"東京都", &1]);
+        table.row(&[&"Lie\u{300}ge", &22]);
+        let expected = "city     n\n------  --\n東京都   1\nLie\u{300}ge   22";
+        assert_eq!(table.to_string(), expected);
     }
 }

@@ -42,6 +42,7 @@ pub struct ViewMut<'a, T>(View<'a, T>);
 
 /// A buffer, or part of one, that can be read.
 pub trait DeviceSlice<T> {
+    /// All of it, borrowed.
     fn as_view(&self) -> View<'_, T>;
 }
 
@@ -64,18 +65,22 @@ impl<T> Buffer<T> {
         Self { device: self.device.clone(), source: Source::Alias, ..*self }
     }
 
+    /// How many elements it holds.
     pub fn len(&self) -> usize {
         self.len
     }
 
+    /// Whether it holds no elements.
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
+    /// The memory that its elements take.
     pub fn num_bytes(&self) -> usize {
         self.len * size_of::<T>()
     }
 
+    /// The device that holds it.
     pub fn device(&self) -> &Device {
         &self.device
     }
@@ -85,6 +90,7 @@ impl<T> Buffer<T> {
         self.address
     }
 
+    /// Part of it, still on the device. A range that runs past its end is an error.
     pub fn slice(&self, range: Range<usize>) -> Result<View<'_, T>> {
         self.as_view().slice(range)
     }
@@ -96,6 +102,7 @@ impl<T> Buffer<T> {
         Buffer { device: self.device.clone(), address, len, source, element: PhantomData }
     }
 
+    /// As [`slice`](Self::slice), for writing.
     pub fn slice_mut(&mut self, range: Range<usize>) -> Result<ViewMut<'_, T>> {
         self.slice(range).map(ViewMut)
     }
@@ -110,6 +117,7 @@ impl<T> Drop for Buffer<T> {
 }
 
 impl<'a, T> View<'a, T> {
+    /// Part of this part, counted from its own start.
     pub fn slice(&self, range: Range<usize>) -> Result<Self> {
         if range.start > range.end || range.end > self.len {
             return Err(Error::Shape(format!(
@@ -130,14 +138,17 @@ impl<'a, T> View<'a, T> {
         View { device: self.device, address: self.address, len: self.len, element: PhantomData }
     }
 
+    /// How many elements it covers.
     pub fn len(&self) -> usize {
         self.len
     }
 
+    /// Whether it covers no elements.
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
+    /// The address of its first element, on the device.
     pub fn device_ptr(&self) -> u64 {
         self.address
     }

@@ -7,9 +7,12 @@ use std::str::FromStr;
 /// How many simulated devices there are.
 pub const SIMULATORS: usize = 4;
 
+/// One device, as `gpu:0` or `sim:0` names it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum DeviceId {
+    /// An NVIDIA GPU, by the driver's number.
     Gpu(usize),
+    /// A simulated one, numbered below [`SIMULATORS`].
     Sim(usize),
 }
 
@@ -27,7 +30,9 @@ impl fmt::Display for DeviceId {
 pub enum Choice {
     /// A usable GPU, or else the simulator.
     Auto,
+    /// No device, for a program that has a CPU version.
     Cpu,
+    /// This one, and no other.
     Device(DeviceId),
 }
 

@@ -43,6 +43,7 @@ impl Stream {
         Ok(host)
     }
 
+    /// Copies to a buffer of the same length, and waits for the queue.
     #[track_caller]
     pub fn memcpy_htod<T: Pod>(&self, from: &[T], to: &mut impl DeviceSliceMut<T>) -> Result<()> {
         // SAFETY: it waits.
@@ -50,6 +51,7 @@ impl Stream {
         self.synchronize()
     }
 
+    /// Copies to a slice of the same length, and waits for the queue.
     #[track_caller]
     pub fn memcpy_dtoh<T: Pod>(&self, from: &impl DeviceSlice<T>, to: &mut [T]) -> Result<()> {
         // SAFETY: it waits.

@@ -36,12 +36,15 @@ pub(crate) enum Backend {
 /// What never changes about a device.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Properties {
+    /// Such as `NVIDIA H100 80GB HBM3`.
     pub name: String,
     /// The generation of the design, such as `(9, 0)`.
     pub compute_capability: (u32, u32),
     /// The processors that blocks are handed out to.
     pub multiprocessors: u32,
+    /// How many threads make a warp.
     pub warp_size: u32,
+    /// The largest block that can be launched.
     pub max_threads_per_block: u32,
     /// How many threads one multiprocessor can hold at once.
     pub max_threads_per_multiprocessor: u32,
@@ -111,14 +114,17 @@ impl Device {
         Self(Arc::new(Inner { id, properties, backend, modules, log, allocated, peak, budget }))
     }
 
+    /// The name that [`open`](Self::open) takes.
     pub fn id(&self) -> DeviceId {
         self.0.id
     }
 
+    /// Whether it is simulated, and not a GPU.
     pub fn is_simulator(&self) -> bool {
         matches!(self.id(), DeviceId::Sim(_))
     }
 
+    /// Its name, its size and its limits.
     pub fn properties(&self) -> &Properties {
         &self.0.properties
     }
@@ -171,6 +177,7 @@ impl Device {
         self.0.peak.store(self.allocated(), Relaxed);
     }
 
+    /// The stream that every device has. Each call gives the same one.
     pub fn default_stream(&self) -> Stream {
         Stream::default_of(self)
     }

@@ -12,6 +12,8 @@
 //! assert_eq!(stream.clone_dtoh(&output)?, [2.0, 4.0, 6.0]);
 //! ```
 
+#![warn(missing_docs)]
+
 mod buffer;
 mod choice;
 mod copy;

@@ -2,11 +2,26 @@
 
 use simulator::{Counters, Finding, LaunchConfig, Outcome};
 
+/// One thing that a device was asked to do.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Activity {
-    CopyToDevice { bytes: u64 },
-    CopyToHost { bytes: u64 },
-    Launch { kernel: String, config: LaunchConfig },
+    /// An upload.
+    CopyToDevice {
+        /// Its size.
+        bytes: u64,
+    },
+    /// A download.
+    CopyToHost {
+        /// Its size.
+        bytes: u64,
+    },
+    /// A launch.
+    Launch {
+        /// The kernel's name.
+        kernel: String,
+        /// Its grid and its blocks.
+        config: LaunchConfig,
+    },
 }
 
 /// See [`Device::logged`](crate::Device::logged).
@@ -39,6 +54,7 @@ impl Log {
         self.activities.iter().filter_map(size).collect()
     }
 
+    /// The kernel and the shape of each launch.
     pub fn launches(&self) -> Vec<(&str, LaunchConfig)> {
         (self.activities.iter())
             .filter_map(|activity| match activity {
@@ -55,6 +71,7 @@ impl Log {
         total
     }
 
+    /// What the simulator found in all launches, warnings included.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.outcomes.iter().flat_map(|outcome| &outcome.findings)
     }

@@ -13,6 +13,7 @@ use std::sync::Arc;
 /// A module before it is loaded.
 #[derive(Debug, Clone, Copy)]
 pub struct Code<'a> {
+    /// What a GPU runs, and what the simulator's counters describe.
     pub ptx: &'a str,
     /// The build that the simulator's checks run on. Without one they run on `ptx`.
     pub checking_ptx: Option<&'a str>,
@@ -21,6 +22,7 @@ pub struct Code<'a> {
 }
 
 impl<'a> Code<'a> {
+    /// PTX alone, as from another compiler.
     pub fn from_ptx(ptx: &'a str) -> Self {
         Self { ptx, checking_ptx: None, sources: &[] }
     }
@@ -55,6 +57,7 @@ impl Module {
         Ok(Self { owner: device.identity(), sources, loaded })
     }
 
+    /// Its kernels, and what each takes.
     pub fn interface(&self) -> &Interface {
         match &self.loaded {
             Loaded::Cuda(module) => &module.interface,
@@ -66,6 +69,7 @@ impl Module {
 /// What the driver says of a launch.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Fit {
+    /// The threads, registers and shared memory of one block.
     pub needs: Needs,
     /// How many such blocks one multiprocessor holds at once.
     pub blocks: u32,
@@ -101,6 +105,7 @@ pub struct Arg<'a> {
 }
 
 impl<'a> Arg<'a> {
+    /// A number or a struct, of which every thread gets a copy.
     pub fn value<T: NoUninit>(value: T) -> Self {
         Self::bytes(bytemuck::bytes_of(&value))
     }

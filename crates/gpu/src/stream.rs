@@ -59,6 +59,7 @@ impl Stream {
         Ok(Self { device: device.clone(), raw, number, is_pooled: false, captured: None })
     }
 
+    /// The device whose work it queues.
     pub fn device(&self) -> &Device {
         &self.device
     }
@@ -99,6 +100,7 @@ impl Stream {
         Buffer::new(&self.device, len, element_bytes, self.source())
     }
 
+    /// A buffer of `len` elements whose bytes are all zero.
     #[track_caller]
     pub fn alloc_zeros<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         let mut buffer = self.alloc::<T>(len)?;

@@ -1,10 +1,10 @@
 //! What a device does, on the simulator and on a GPU alike.
 
 use anyhow::{Context, Result};
-use course::testing::Suite;
 use gpu::{Activity, Choice, Code, Device, DeviceId, Kind, LaunchConfig};
 use kernels::{first, mistakes};
 use std::process::ExitCode;
+use testing::Suite;
 
 fn message<T>(result: gpu::Result<T>) -> Result<String> {
     Ok(result.err().context("it should have failed")?.to_string())

@@ -1,10 +1,10 @@
 //! Work on several streams, graphs, budgets, and copies between devices.
 
 use anyhow::{Context, Result};
-use course::testing::{Suite, expect_text};
 use gpu::{Buffer, Device, DeviceId, DeviceSliceMut, Kind, LaunchConfig, Stream};
 use kernels::stir::stir;
 use kernels::{first, mistakes, streams};
+use testing::{Suite, expect_text};
 
 fn stir_all(stream: &Stream, numbers: &mut impl DeviceSliceMut<u32>) -> gpu::Result<()> {
     let len = numbers.as_view().len() as u32;

@@ -129,7 +129,7 @@ fn copy_folder(from: &Path, to: &Path, prefix: &str) -> Result<()> {
             copy_folder(&entry.path(), to, &format!("{name}/"))?;
             continue;
         }
-        let mut text = read(&entry.path())?.replace("\r\n", "\n");
+        let mut text = read(&entry.path())?;
         for patch in PATCHES.iter().filter(|patch| patch.file == name) {
             text = patch.apply(&text).ok_or_else(|| Error::Tool {
                 tool: "the cuda_std adaptor".into(),

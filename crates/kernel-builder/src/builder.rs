@@ -1,21 +1,10 @@
 //! One kernel file to one PTX module, from the cache where that is fresh.
 
 use crate::error::{At, Result};
-use crate::header::{self, Kernel};
 use crate::paths::{read, work_dir, write};
-use crate::{compile, tools::Tools};
+use crate::{compile, fingerprint, tools::Tools};
+use kernel_abi::header::{Header, Kernel};
 use std::path::{Path, PathBuf};
-
-/// The steps that shape the PTX. A change to any of them passes over all that is cached.
-const RECIPE: [&str; 7] = [
-    include_str!("adapt.rs"),
-    include_str!("compile.rs"),
-    include_str!("ir/lines.rs"),
-    include_str!("ir/lower.rs"),
-    include_str!("ir/notes.rs"),
-    include_str!("ir/spaces.rs"),
-    include_str!("ptx.rs"),
-];
 
 /// The two builds of one source.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,12 +41,12 @@ pub struct Ptx {
 
 impl Ptx {
     pub fn kernels(&self) -> Vec<Kernel> {
-        header::kernels(&self.text)
+        Header::parse(&self.text).kernels
     }
 
     /// The Rust files that it was made from, relative to `root`, with `/` between folders.
     pub fn source_paths(&self) -> Vec<&str> {
-        header::sources(&self.text)
+        Header::parse(&self.text).sources
     }
 
     /// Path and text of each source.
@@ -134,19 +123,21 @@ impl KernelBuilder {
         self.fresh(&self.cache_file()?)
     }
 
-    /// The PTX in `path`, if that is what a build would give.
+    /// The PTX in `path`, if it was made from these sources as they are now.
     pub fn fresh(&self, path: &Path) -> Result<Option<Ptx>> {
         let (root, file) = self.locate()?;
-        let text = read(path).unwrap_or_default().replace("\r\n", "\n");
-        let is_this_file = header::sources(&text).first() == Some(&file.as_str());
-        Ok((is_this_file && header::is_fresh(&text, &root, self.flavour))
-            .then_some(Ptx { text, root }))
+        let text = read(path).unwrap_or_default();
+        let header = Header::parse(&text);
+        let is_fresh = header.sources.first() == Some(&file.as_str())
+            && fingerprint::matches(&header, &root, self.flavour);
+        Ok(is_fresh.then_some(Ptx { text, root }))
     }
 
     /// Where a build of this file is kept.
     pub fn cache_file(&self) -> Result<PathBuf> {
         let (root, file) = self.locate()?;
-        let key = header::hash([&*file, &read(&root.join(&file))?].into_iter().chain(RECIPE));
+        let key =
+            fingerprint::hash([&*file, &read(&root.join(&file))?, &fingerprint::of_toolchain()]);
         Ok(work_dir().join("ptx").join(format!("{key}.{}", self.flavour.extension())))
     }
 

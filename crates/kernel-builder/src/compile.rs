@@ -7,7 +7,9 @@ use crate::paths::{Scratch, read, write};
 use crate::process::{isolated, run};
 use crate::runtime::{FLAGS, Runtime, TARGET};
 use crate::tools::Tools;
-use crate::{header, ptx};
+use crate::{fingerprint, ptx};
+use kernel_abi::header::Header;
+use kernel_abi::symbol;
 use std::path::Path;
 use std::process::Command;
 
@@ -23,6 +25,10 @@ const ITERATOR_PASSES: &str = "function(sroa,simplifycfg),\
 
 /// An array stays in registers only if every loop over it is unrolled, and Rust cannot ask for that.
 const UNROLLING: &str = "-unroll-threshold=4000";
+
+/// All else is private to the module, and is dropped unless it is used.
+const KEPT_SYMBOLS: &str =
+    concat!("-internalize-public-api-list=", symbol!(entry_prefix), "*,", symbol!(panic_record));
 
 pub(crate) struct Job<'a> {
     pub root: &'a Path,
@@ -40,7 +46,7 @@ impl Job<'_> {
         let sources = self.sources(&read(&scratch.file("kernel.d"))?);
         let sources: Vec<_> = sources.iter().map(String::as_str).collect();
         let fingerprint =
-            header::fingerprint(self.root, &sources, self.flavour).unwrap_or_default();
+            fingerprint::of_sources(self.root, &sources, self.flavour).unwrap_or_default();
         if read(&self.root.join(self.file))? != text_before {
             // Saved again while rustc ran: the fingerprint would vouch for the wrong text.
             return self.run(tools);
@@ -53,7 +59,7 @@ impl Job<'_> {
             write(&from, input)?;
             let after = (name == "link").then(|| runtime.bitcode());
             run(command.arg(&from).args(after).arg("-o").arg(&to))?;
-            Ok::<_, Error>(read(&to)?.replace("\r\n", "\n"))
+            read(&to)
         };
         let machine =
             [format!("-mcpu={}", notes.architecture), format!("-mattr=+ptx{}", notes.ptx_version)];
@@ -63,20 +69,13 @@ impl Job<'_> {
         };
 
         let mut link = Command::new(&tools.llvm.link);
-        let linked = step(
-            "link",
-            &ir::before_linking(&own_ir, self.flavour),
-            link.args(["-S", "--only-needed"]),
-        )?;
-        let lowered = ir::lower(&linked, self.flavour, self.root)?;
+        let linked =
+            step("link", &ir::before_linking(&own_ir), link.args(["-S", "--only-needed"]))?;
+        let lowered = ir::after_linking(&linked, self.flavour, self.root)?;
 
         let opt = |name: &str, input: &str, target: &str, passes: &str| {
             let mut opt = Command::new(&tools.llvm.opt);
-            opt.args([
-                "-S",
-                UNROLLING,
-                "-internalize-public-api-list=__kernel_entry_*,kernel_panic",
-            ]);
+            opt.args(["-S", UNROLLING, KEPT_SYMBOLS]);
             opt.arg(format!("-mtriple={target}")).args(machine.iter().filter(|_| target == TARGET));
             step(name, input, opt.arg(format!("-passes=internalize,globaldce,{passes}")))
         };
@@ -90,8 +89,9 @@ impl Job<'_> {
         let mut llc = Command::new(&tools.llvm.llc);
         let folded = ir::fold_lines(&optimised, &sources);
         let assembly = step("llc", &folded, llc.arg(level).args(&machine))?;
-        Ok(header::write(&fingerprint, &sources, &notes.signatures)
-            + &ptx::tidy(&assembly, &sources, &notes))
+        let code = ptx::tidy(&assembly, &sources, &notes);
+        let header = Header { fingerprint: Some(&fingerprint), sources, kernels: notes.kernels };
+        Ok(format!("{header}{code}"))
     }
 
     fn rustc(&self, tools: &Tools, runtime: &Runtime, scratch: &Scratch) -> Result<String> {

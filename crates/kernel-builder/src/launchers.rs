@@ -1,7 +1,7 @@
 //! Writes host functions with the same names and parameters as a module's kernels.
 
 use crate::builder::Ptx;
-use crate::header::{Kernel, Parameter, Passing};
+use kernel_abi::header::{Kernel, Parameter, Passing};
 use std::path::Path;
 
 /// A Rust module that embeds the PTX in `optimised` and `checking`, and launches its kernels.
@@ -54,7 +54,7 @@ fn launcher(kernel: &Kernel, file: &str) -> String {
 }
 
 /// The parameter as the launcher declares it, and as it passes it on.
-fn parameter(Parameter { name, passing, element }: &Parameter) -> (String, String) {
+fn parameter(Parameter { name, passing, element, .. }: &Parameter) -> (String, String) {
     let (ty, constructor) = match passing {
         Passing::Value => (element.clone(), "value"),
         Passing::Slice { writable: false } => {

@@ -2,7 +2,7 @@
 //!
 //! This does the job of rust-cuda's `cuda_builder`, and is shaped after it:
 //!
-//! ```no_run
+//! ```ignore
 //! KernelBuilder::new("src/kernels.rs").copy_to("kernels.ptx").build()?;
 //! ```
 //!
@@ -10,21 +10,24 @@
 
 mod adapt;
 mod builder;
+#[cfg(test)]
+mod code;
 mod compile;
 mod error;
-mod header;
+mod fingerprint;
 mod ir;
 mod launchers;
 mod package;
 mod paths;
 mod process;
 mod ptx;
+mod released;
 mod runtime;
 pub mod setup;
 pub mod tools;
 
 pub use builder::{Flavour, KernelBuilder, Ptx};
 pub use error::{Error, Result};
-pub use header::{Kernel, Parameter, Passing};
+pub use kernel_abi::header::{Kernel, Parameter, Passing};
 pub use package::{Package, Status, build_folder};
 pub use paths::{course_root, work_dir};

@@ -2,14 +2,17 @@
 
 use crate::builder::{Flavour, KernelBuilder, Ptx};
 use crate::error::{At, Result};
-use crate::launchers;
 use crate::paths::{self, course_root};
+use crate::{fingerprint, launchers};
 use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
 /// A line that asks for a module's checking build to be committed too, because a page shows a
 /// finding in it.
 const SHOWS_A_FINDING: &str = "// The book shows findings in these kernels.";
+
+/// The file beside the committed PTX that says which toolchain made it.
+const STAMP: &str = "toolchain.txt";
 
 /// Kernel files, and the folder that holds their committed PTX.
 #[derive(Debug, Clone)]
@@ -40,11 +43,11 @@ pub fn build_folder(folder: &str) {
 
 impl Package {
     /// The files with a kernel in them that lie directly in `source_dirs`. All paths are relative
-    /// to `root`, with `/` between folders.
+    /// to `root`, with `/` between folders. One that ends in `*` stands for each that starts so.
     pub fn new(root: impl Into<PathBuf>, source_dirs: &[String], ptx_dir: &str) -> Result<Self> {
         let (root, mut files) = (root.into(), Vec::new());
-        for folder in source_dirs {
-            for file in entries(&root, folder)?.into_iter().filter(|file| file.ends_with(".rs")) {
+        for folder in matching(&root, source_dirs)? {
+            for file in entries(&root, &folder)?.into_iter().filter(|file| file.ends_with(".rs")) {
                 let text = paths::read(&root.join(&file))?;
                 if text.contains("#[kernel") || text.contains("::kernel]") {
                     files.push(file);
@@ -54,48 +57,55 @@ impl Package {
         Ok(Self { ptx_dir: root.join(ptx_dir), root, files, checks_all: false })
     }
 
-    /// The kernels that the book shows.
-    pub fn of_the_book(root: PathBuf) -> Result<Self> {
-        Self::new(root, &["kernels/device".into()], "kernels/ptx")
-    }
-
-    /// The labs' solutions.
-    pub fn of_the_solutions(root: PathBuf) -> Result<Self> {
-        let mut chapters = entries(&root, "solutions")?;
-        chapters.retain(|path| path.starts_with("solutions/ch"));
-        Self::new(root, &chapters, "solutions/ptx")
-    }
-
     pub fn status(&self) -> Result<Vec<Status>> {
         let status = |(file, flavour): (&str, Flavour)| {
             let ptx = self.committed(file, flavour);
-            let is_fresh = self.builder(file, flavour).fresh(&ptx)?.is_some();
+            let is_fresh = self.fresh(file, flavour)?.is_some();
             Ok(Status { source: file.to_owned(), ptx, is_fresh })
         };
         self.builds().into_iter().map(status).collect()
     }
 
-    /// Rewrites the committed PTX that is stale, and returns what it rewrote.
+    /// Builds the committed PTX that is stale, and returns the files that this changed.
     pub fn commit(&self) -> Result<Vec<PathBuf>> {
-        let mut rewritten = Vec::new();
+        let mut texts = Vec::new();
         for (file, flavour) in self.builds() {
-            let (builder, path) = (self.builder(file, flavour), self.committed(file, flavour));
-            if builder.fresh(&path)?.is_none() {
-                builder.copy_to(&path).build()?;
-                rewritten.push(path);
+            texts.push((self.committed(file, flavour), self.ptx(file, flavour)?.text));
+        }
+        texts.push((self.ptx_dir.join(STAMP), stamp()));
+        texts.retain(|(path, text)| paths::read(path).ok().as_ref() != Some(text));
+        for (path, text) in &texts {
+            paths::write(path, text)?;
+        }
+        Ok(texts.into_iter().map(|(path, _)| path).collect())
+    }
+
+    /// The committed files that a build on this computer does not give again, byte for byte.
+    pub fn unreproduced(&self) -> Result<Vec<PathBuf>> {
+        let mut different = Vec::new();
+        for (file, flavour) in self.builds() {
+            let path = self.committed(file, flavour);
+            if self.builder(file, flavour).build()?.text != paths::read(&path)? {
+                different.push(path);
             }
         }
-        Ok(rewritten)
+        Ok(different)
     }
 
     /// The committed PTX where it is fresh, and a new build under `target/` where it is not.
     /// `KERNEL_REBUILD=1` passes over the committed files.
     pub fn ptx(&self, file: &str, flavour: Flavour) -> Result<Ptx> {
-        let builder = self.builder(file, flavour);
-        match builder.fresh(&self.committed(file, flavour))? {
+        match self.fresh(file, flavour)? {
             Some(ptx) if env::var_os("KERNEL_REBUILD").is_none() => Ok(ptx),
-            _ => builder.build(),
+            _ => self.builder(file, flavour).build(),
         }
+    }
+
+    /// The committed PTX, if this toolchain made it from these sources.
+    fn fresh(&self, file: &str, flavour: Flavour) -> Result<Option<Ptx>> {
+        let is_ours = paths::read(&self.ptx_dir.join(STAMP)).is_ok_and(|found| found == stamp());
+        let ptx = self.builder(file, flavour).fresh(&self.committed(file, flavour))?;
+        Ok(ptx.filter(|_| is_ours))
     }
 
     /// The whole of a build script: writes `launchers.rs` to `OUT_DIR`, or says why not and exits.
@@ -155,6 +165,25 @@ impl Package {
     fn committed(&self, file: &str, flavour: Flavour) -> PathBuf {
         self.ptx_dir.join(format!("{}.{}", module_name(file), flavour.extension()))
     }
+}
+
+fn stamp() -> String {
+    fingerprint::of_toolchain() + "\n"
+}
+
+/// `folders`, with each that ends in `*` replaced by those that start so.
+fn matching(root: &Path, folders: &[String]) -> Result<Vec<String>> {
+    let mut found = Vec::new();
+    for folder in folders {
+        match folder.strip_suffix('*').zip(folder.rsplit_once('/')) {
+            Some((start, (parent, _))) => {
+                let all = entries(root, parent)?.into_iter();
+                found.extend(all.filter(|path| path.starts_with(start)));
+            }
+            None => found.push(folder.clone()),
+        }
+    }
+    Ok(found)
 }
 
 fn module_name(file: &str) -> &str {

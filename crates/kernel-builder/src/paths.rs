@@ -25,7 +25,7 @@ pub fn work_dir() -> PathBuf {
 }
 
 pub(crate) fn read(path: &Path) -> Result<String> {
-    fs::read_to_string(path).at(path)
+    plain_text::read(path).at(path)
 }
 
 /// Writes a file whole or not at all, and leaves it untouched if it already holds `text`.

@@ -1,9 +1,11 @@
 //! Tidies `llc`'s output into PTX that is small, readable and the same on every machine.
 
 use crate::ir::Notes;
+use kernel_abi::panic::Site;
+use kernel_abi::symbol;
 use std::collections::{HashMap, HashSet};
 
-const ENTRY_PREFIX: &str = "__kernel_entry_";
+const ENTRY_PREFIX: &str = symbol!(entry_prefix);
 
 pub(crate) fn tidy(assembly: &str, sources: &[&str], notes: &Notes) -> String {
     let files = own_files(assembly, sources);
@@ -56,7 +58,7 @@ pub(crate) fn tidy(assembly: &str, sources: &[&str], notes: &Notes) -> String {
         let indent = if line.starts_with(['\t', ' ']) { "\t" } else { "" };
         let text = without_16_bit_negation(&words).unwrap_or_else(|| words.join(" "));
         let text = aligned_for_a_tensor_map(text);
-        let text = text.replace("__kernel_site", &(file << 20 | number).to_string());
+        let text = text.replace(symbol!(panic_site), &Site::new(file, number).0.to_string());
         out += &format!("{indent}{}\n", names.shorten_all(&text));
     }
     out.push('\n');
@@ -95,14 +97,14 @@ fn code_lines(assembly: &str) -> Vec<&str> {
 }
 
 /// Maps `llc`'s file numbers to positions in `sources`, counted from 1.
-fn own_files<'a>(assembly: &'a str, sources: &[&str]) -> HashMap<&'a str, usize> {
+fn own_files<'a>(assembly: &'a str, sources: &[&str]) -> HashMap<&'a str, u32> {
     let declaration = |line: &'a str| {
         let (number, path) = line.trim_start().strip_prefix(".file")?.trim().split_once(' ')?;
         let path = unquote(path).replace('\\', "/");
         // `llc` joins the folder that rustc ran in to the path. Take the longest path that fits.
         let fits = |source: &&str| path == *source || path.ends_with(&format!("/{source}"));
         let best = sources.iter().copied().filter(fits).max_by_key(|source| source.len())?;
-        Some((number, sources.iter().position(|source| *source == best)? + 1))
+        Some((number, sources.iter().position(|source| *source == best)? as u32 + 1))
     };
     assembly.lines().filter_map(declaration).collect()
 }

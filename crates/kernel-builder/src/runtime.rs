@@ -5,7 +5,7 @@ use crate::error::{At, Error, Result};
 use crate::paths::{course_root, read, work_dir, write};
 use crate::process::run;
 use crate::tools::{RUST_VERSION, Tools};
-use crate::{adapt, header};
+use crate::{adapt, fingerprint};
 use serde_json::Value;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use std::process::Command;
 
 pub(crate) const TARGET: &str = "nvptx64-nvidia-cuda";
 
-/// Paths and text of `kernel-support` and `kernel-macros`.
+/// The path and the code of each file of `kernel-abi`, `kernel-macros` and `kernel-support`.
 pub(crate) const SUPPORT: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/support.rs"));
 
 /// Flags for all device code. rustc must not optimise, because it does not know that a barrier
@@ -42,12 +42,14 @@ panic = "abort"
 const MACROS: &str = r#"[lib]
 proc-macro = true
 [dependencies]
+kernel-abi = { path = "../kernel-abi" }
 proc-macro2 = "1"
 quote = "1"
 syn = { version = "2", features = ["full"] }
 "#;
 
 const SUPPORT_DEPENDENCIES: &str = r#"[dependencies]
+kernel-abi = { path = "../kernel-abi" }
 kernel-macros = { path = "../kernel-macros" }
 libm = "0.2"
 "#;
@@ -98,11 +100,17 @@ impl Runtime {
     }
 
     fn build(&self, tools: &Tools) -> Result<()> {
-        self.write_workspace(tools)?;
+        let cuda_std = self.write_workspace(tools)?;
         let mut cargo = tools.cargo(&self.folder);
         cargo.args(["build", "--release", "--target", TARGET, "-Zbuild-std=core,alloc"]);
         cargo.args(["--message-format=json-render-diagnostics", "--target-dir", "target"]);
-        cargo.env("CARGO_ENCODED_RUSTFLAGS", FLAGS.join("\x1f")).env("CUDA_ARCH", "700");
+        // A panic names its file, and that must not say where this computer keeps things.
+        let packages = cuda_std.parent().unwrap_or(&cuda_std);
+        let mut flags = FLAGS.join("\x1f");
+        for (folder, name) in [(&*tools.library, "library"), (packages, "packages")] {
+            flags += &format!("\x1f--remap-path-prefix={}={name}", folder.display());
+        }
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", flags).env("CUDA_ARCH", "700");
         let release = self.folder.join("target").join(TARGET).join("release");
 
         let (mut externs, mut libraries) = (String::new(), Vec::new());
@@ -129,11 +137,13 @@ impl Runtime {
             .map(drop)
     }
 
-    fn write_workspace(&self, tools: &Tools) -> Result<()> {
+    /// Returns the folder of the published `cuda_std`.
+    fn write_workspace(&self, tools: &Tools) -> Result<PathBuf> {
         write(&self.folder.join("Cargo.toml"), WORKSPACE)?;
         for (path, text) in SUPPORT {
             write(&self.folder.join(path), text)?;
         }
+        self.write_package("kernel-abi", "")?;
         self.write_package("kernel-macros", MACROS)?;
         self.write_package("kernel-support", SUPPORT_DEPENDENCIES)?;
         self.write_package("fetch", FETCH)?;
@@ -148,7 +158,8 @@ impl Runtime {
         let manifest = read(&published.join("Cargo.toml"))?
             + "\n[dependencies.kernel-support]\npath = \"../kernel-support\"\n";
         write(&self.folder.join("cuda_std/Cargo.toml"), &manifest)?;
-        adapt::copy_patched(&published.join("src"), &self.folder.join("cuda_std/src"))
+        adapt::copy_patched(&published.join("src"), &self.folder.join("cuda_std/src"))?;
+        Ok(published)
     }
 
     fn write_package(&self, name: &str, rest: &str) -> Result<()> {
@@ -176,7 +187,7 @@ fn folder() -> PathBuf {
 /// Changes whenever the libraries must be built again.
 fn stamp() -> String {
     let recipe = [RUST_VERSION, include_str!("adapt.rs"), include_str!("runtime.rs")];
-    header::hash(recipe.into_iter().chain(SUPPORT.iter().map(|(_, text)| *text)))
+    fingerprint::hash(recipe.into_iter().chain(SUPPORT.iter().map(|(_, text)| *text)))
 }
 
 pub(crate) fn is_built() -> bool {

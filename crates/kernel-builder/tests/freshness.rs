@@ -2,51 +2,36 @@
 
 use kernel_builder::{Package, course_root};
 use std::fs;
-use std::path::Path;
 
-fn copy(from: &Path, to: &Path, edit: &dyn Fn(String) -> String) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        match entry.path().is_dir() {
-            true => copy(&entry.path(), &to.join(entry.file_name()), edit),
-            false => fs::write(
-                to.join(entry.file_name()),
-                edit(fs::read_to_string(entry.path()).unwrap()),
-            )
-            .unwrap(),
-        }
-    }
-}
+const FILES: [&str; 5] =
+    ["device/first.rs", "device/sizing.rs", "ptx/first.ptx", "ptx/sizing.ptx", "ptx/toolchain.txt"];
 
-/// The solutions whose PTX is stale in a copy of the course with each file edited.
-fn stale(edit: &dyn Fn(String) -> String) -> Vec<String> {
+/// The sources whose PTX is stale in a copy of two of the book's modules, with each file edited.
+fn stale(edit: impl Fn(&str, String) -> String) -> Vec<String> {
     let root = tempfile::Builder::new().prefix("another place ").tempdir().unwrap();
-    copy(&course_root().join("solutions"), &root.path().join("solutions"), edit);
-    let status = Package::of_the_solutions(root.path().into()).unwrap().status().unwrap();
-    assert!(!status.is_empty());
+    let [from, to] = [course_root(), root.path().into()].map(|top| top.join("kernels"));
+    for path in FILES {
+        fs::create_dir_all(to.join(path).parent().unwrap()).unwrap();
+        fs::write(to.join(path), edit(path, plain_text::read(from.join(path)).unwrap())).unwrap();
+    }
+    let package = Package::new(root.path(), &["kernels/dev*".into()], "kernels/ptx").unwrap();
+    let status = package.status().unwrap();
+    assert_eq!(status.len(), 2);
     status.into_iter().filter(|status| !status.is_fresh).map(|status| status.source).collect()
 }
 
 #[test]
 fn a_checkout_with_cr_lf_in_another_place_is_fresh() {
-    assert_eq!(stale(&|text| text.replace("\r\n", "\n").replace('\n', "\r\n")), [""; 0]);
+    assert_eq!(stale(|_, text| text.replace('\n', "\r\n")), [""; 0]);
 }
 
 #[test]
 fn an_edit_makes_only_its_own_module_stale() {
-    assert_eq!(stale(&|text| text.replace("* 1.8", "* 1.9")), ["solutions/ch03-kernels/map.rs"]);
+    let edit = |path: &str, text: String| if path == FILES[0] { text + "\n" } else { text };
+    assert_eq!(stale(edit), ["kernels/device/first.rs"]);
 }
 
 #[test]
-fn every_kernel_file_is_one_that_clippy_sees() {
-    let manifest = fs::read_to_string(course_root().join("kernels/Cargo.toml")).unwrap();
-    for folder in ["device", "findings"] {
-        for entry in fs::read_dir(course_root().join("kernels").join(folder)).unwrap() {
-            let path = format!("{folder}/{}", entry.unwrap().file_name().display());
-            assert!(
-                !path.ends_with(".rs") || manifest.contains(&format!("\"{path}\"")),
-                "list {path} in kernels/Cargo.toml"
-            );
-        }
-    }
+fn another_toolchain_makes_every_module_stale() {
+    assert_eq!(stale(|path, text| if path == FILES[4] { "0\n".into() } else { text }).len(), 2);
 }

@@ -1,5 +1,6 @@
 //! The `extern "ptx-kernel"` entry that wraps a kernel, and the notes that describe its signature.
 
+use kernel_abi::header::{KERNEL, PARAMETER, Passing};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::{Error, FnArg, ItemFn, Pat, Result, ReturnType, Type, ext::IdentExt, spanned::Spanned};
@@ -22,8 +23,7 @@ pub fn expand(function: &ItemFn) -> Result<TokenStream> {
     let arguments = parameters.iter().map(|p| &p.argument);
     let notes = parameters.iter().map(|p| &p.note);
 
-    // The prefix keeps a kernel named `sqrt` or `free` apart from the library function.
-    let symbol = format!("__kernel_entry_{plain_name}");
+    let symbol = format!("{}{plain_name}", kernel_abi::symbol!(entry_prefix));
     let span = name.span().unwrap();
     let place = format!("{} {}", span.line(), span.file().replace('\\', "/"));
     Ok(quote_spanned! {name.span()=>
@@ -32,7 +32,7 @@ pub fn expand(function: &ItemFn) -> Result<TokenStream> {
             unsafe extern "ptx-kernel" fn __entry(#(#declarations),*) {
                 unsafe { #name(#(#arguments),*) }
             }
-            ::kernel_support::note!(word("kernel").word(#plain_name).word(#place) #(#notes)*);
+            ::kernel_support::note!(word(#KERNEL).word(#plain_name).word(#place) #(#notes)*);
         };
     })
 }
@@ -71,7 +71,7 @@ fn parameter(index: usize, input: &FnArg) -> Result<Parameter> {
     let mut argument =
         quote_spanned!(ty.span()=> ::kernel_support::note::must_be_copy::<#ty>(#value));
 
-    let (kind, element) = match ty {
+    let (passing, element) = match ty {
         Type::Reference(reference) if reference.mutability.is_some() => {
             let message = "a kernel cannot take `&mut`: every thread gets the same arguments, and \
                            `&mut` promises that there is only one. Take a `*mut` pointer instead";
@@ -83,15 +83,17 @@ fn parameter(index: usize, input: &FnArg) -> Result<Parameter> {
                 let element = &*slice.elem;
                 declaration = quote!(#value: *const #element, #len: usize);
                 argument = quote!(::core::slice::from_raw_parts(#value, #len));
-                ("slice", element)
+                (Passing::Slice { writable: false }, element)
             }
-            element => ("const", element),
+            element => (Passing::Pointer { writable: false }, element),
         },
-        Type::Ptr(pointer) if pointer.mutability.is_some() => ("mut", &*pointer.elem),
-        Type::Ptr(pointer) => ("const", &*pointer.elem),
-        other => ("value", other),
+        Type::Ptr(pointer) => {
+            (Passing::Pointer { writable: pointer.mutability.is_some() }, &*pointer.elem)
+        }
+        other => (Passing::Value, other),
     };
-    let note = quote!(.line().word("param").word(#name).word(#kind).describe::<#element>());
+    let passing = passing.word();
+    let note = quote!(.line().word(#PARAMETER).word(#name).word(#passing).describe::<#element>());
     Ok(Parameter { declaration, argument, note })
 }
 

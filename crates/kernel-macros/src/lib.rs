@@ -5,6 +5,7 @@
 
 mod entry;
 
+use kernel_abi::marks::{BOUNDS, Placement};
 use proc_macro::TokenStream;
 use quote::quote;
 use syn::{
@@ -30,8 +31,9 @@ pub fn address_space(space: TokenStream, item: TokenStream) -> TokenStream {
     let name = &item.ident;
     let line = name.span().unwrap().line();
     let file = name.span().unwrap().file().replace('\\', "/");
-    let section = format!("kernel.{space}:{name}:{line}:{file}");
-    match space.to_string().as_str() {
+    let word = space.to_string();
+    let section = Placement { space: &word, name: &name.to_string(), line, file: &file }.section();
+    match word.as_str() {
         "shared" | "constant" => quote!(#[unsafe(link_section = #section)] #item),
         "global" => quote!(#item),
         _ => {
@@ -59,7 +61,7 @@ pub fn launch_bounds(bounds: TokenStream, item: TokenStream) -> TokenStream {
             // The host checks the bounds' types too, and so sees that their constants are used.
             #(const _: u32 = #bounds;)*
             #[cfg(target_os = "cuda")]
-            ::kernel_support::note!(word("bounds").word(#name) #(.number((#bounds) as usize))*);
+            ::kernel_support::note!(word(#BOUNDS).word(#name) #(.number((#bounds) as usize))*);
         }
     } else {
         let message =

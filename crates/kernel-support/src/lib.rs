@@ -58,6 +58,6 @@ pub use kernel_macros::{address_space, kernel};
 macro_rules! requires {
     ($architecture:ident) => {
         #[cfg(target_os = "cuda")]
-        $crate::note!(word("requires").word(stringify!($architecture)));
+        $crate::note!(word($crate::note::symbol!(requires)).word(stringify!($architecture)));
     };
 }

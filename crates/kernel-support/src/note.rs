@@ -2,6 +2,8 @@
 //!
 //! Going through const evaluation means that type aliases and named constants are resolved.
 
+pub use kernel_abi::symbol;
+
 /// The longest note, in bytes.
 pub const CAPACITY: usize = 4096;
 
@@ -61,7 +63,7 @@ macro_rules! note {
     ($($calls:tt)*) => {
         const _: () = {
             #[used]
-            #[unsafe(link_section = "kernel.note")]
+            #[unsafe(link_section = $crate::note::symbol!(note_section))]
             static NOTE: [u8; $crate::note::CAPACITY] = $crate::note::Note::EMPTY.$($calls)*.bytes;
         };
     };

@@ -3,12 +3,21 @@
 use crate::root;
 use anyhow::Result;
 use gpu::Code;
-use kernel_builder::{Flavour, KernelBuilder};
+use kernel_builder::{Flavour, KernelBuilder, Package};
 use std::path::Path;
 
 /// Installs and prepares the kernel tools if that has not been done, saying so.
 pub fn ensure_tools() -> kernel_builder::Result<kernel_builder::tools::Tools> {
     kernel_builder::setup::ensure(|step| eprintln!("{step}"))
+}
+
+/// Both sets of kernels whose PTX is committed: the book's, and the solutions'.
+pub fn committed_kernels() -> Result<[Package; 2]> {
+    Ok([Package::new(root(), &["kernels/device".into()], "kernels/ptx")?, solutions()?])
+}
+
+pub(crate) fn solutions() -> Result<Package> {
+    Ok(Package::new(root(), &["solutions/ch*".into()], "solutions/ptx")?)
 }
 
 pub struct Built {

@@ -3,6 +3,7 @@
 use crate::root;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -17,6 +18,8 @@ pub struct Artifact {
     pub is_test: bool,
     pub path: PathBuf,
     pub is_executable: bool,
+    /// Whether it was there already.
+    pub is_fresh: bool,
 }
 
 /// A Cargo command in the course's workspace.
@@ -36,7 +39,7 @@ pub fn command() -> Command {
 }
 
 /// Runs `cargo build` with these arguments.
-pub fn build(arguments: &[&str]) -> Result<Vec<Artifact>> {
+pub fn build(arguments: &[impl AsRef<OsStr>]) -> Result<Vec<Artifact>> {
     let mut cargo = command();
     cargo.args(["build", "--quiet", "--message-format=json-render-diagnostics"]).args(arguments);
     let output = cargo.output().context("cannot run cargo")?;
@@ -56,7 +59,21 @@ pub fn build(arguments: &[&str]) -> Result<Vec<Artifact>> {
             is_test: message["profile"]["test"].as_bool()?,
             path: executable.or(message["filenames"][0].as_str())?.into(),
             is_executable: executable.is_some(),
+            is_fresh: message["fresh"].as_bool()?,
         })
     };
     Ok(String::from_utf8_lossy(&output.stdout).lines().filter_map(artifact).collect())
+}
+
+/// The packages in one of the course's folders, such as `chapters`, in order.
+pub fn packages_in(folder: &str) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in root().join(folder).read_dir().with_context(|| format!("cannot read {folder}"))? {
+        let entry = entry?;
+        if entry.path().join("Cargo.toml").is_file() {
+            names.push(entry.file_name().to_string_lossy().into_owned());
+        }
+    }
+    names.sort();
+    Ok(names)
 }

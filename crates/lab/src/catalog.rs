@@ -1,13 +1,15 @@
 //! The labs, and the routes through them: `exercises/labs.toml`.
 
-use crate::files::work_root;
+use crate::files::{fingerprint, work_root};
 use crate::root;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
-/// The version of the list's layout.
-const FORMAT: u32 = 1;
+/// The version of the list's layout. Format 1 is the same, but has no wrong answers.
+const FORMAT: u32 = 2;
+/// A line for each skeleton that has been replaced: the lab's name, and [`outline`] of its text.
+pub const EARLIER_SKELETONS: &str = "crates/lab/skeletons/earlier.txt";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,6 +42,17 @@ pub struct Lab {
     pub core: bool,
     /// Weakest first.
     pub hints: Vec<String>,
+    #[serde(default)]
+    pub wrong: Vec<WrongAnswer>,
+}
+
+/// The solution with its last `old` replaced by `new`. The verdict on it must hold `says`.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WrongAnswer {
+    pub old: String,
+    pub new: String,
+    pub says: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -52,10 +65,16 @@ pub enum LabKind {
 impl Catalog {
     pub fn load() -> Result<Self> {
         const PATH: &str = "exercises/labs.toml";
-        let catalog: Self =
-            toml::from_str(&read(&root(), PATH)?).with_context(|| format!("{PATH} is damaged"))?;
+        Self::parse(&read(&root(), PATH)?).with_context(|| format!("cannot use {PATH}"))
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let catalog: Self = toml::from_str(text).context("it is damaged")?;
         let format = catalog.format;
-        ensure!(format == FORMAT, "{PATH} is of format {format}, and this program reads {FORMAT}");
+        ensure!(
+            (1..=FORMAT).contains(&format),
+            "it is of format {format}, and this program reads 1 to {FORMAT}"
+        );
         Ok(catalog)
     }
 
@@ -106,6 +125,14 @@ impl Lab {
         self.path_in("solutions")
     }
 
+    pub fn check_path(&self) -> String {
+        format!("solutions/checks/{}.rs", self.name)
+    }
+
+    pub fn skeleton_path(&self) -> String {
+        self.path_in("crates/lab/skeletons")
+    }
+
     pub fn page_path(&self) -> String {
         format!("src/{}/labs.md", self.chapter)
     }
@@ -116,7 +143,7 @@ impl Lab {
 
     /// The exercise as it was before the reader touched it.
     pub fn skeleton(&self) -> Result<String> {
-        read(&root(), &self.path_in("crates/lab/skeletons"))
+        read(&root(), &self.skeleton_path())
     }
 
     pub fn solution(&self) -> Result<String> {
@@ -128,14 +155,24 @@ impl Lab {
         read(&work_root(), &self.exercise_path())
     }
 
-    /// Line endings and spacing alone do not start a lab.
+    /// Spacing alone does not start a lab, and nor does holding the skeleton of an earlier course.
     pub fn is_started(&self) -> Result<bool> {
-        Ok(!self.attempt()?.split_whitespace().eq(self.skeleton()?.split_whitespace()))
+        let attempt = outline(&self.attempt()?);
+        if attempt == outline(&self.skeleton()?) {
+            return Ok(false);
+        }
+        let line = format!("{} {attempt}", self.name);
+        Ok(!read(&root(), EARLIER_SKELETONS)?.lines().any(|earlier| earlier == line))
     }
 
     fn path_in(&self, tree: &str) -> String {
         format!("{tree}/{}/{}.rs", self.chapter, self.name)
     }
+}
+
+/// A hash of a file's words, which its spacing does not change.
+pub fn outline(source: &str) -> String {
+    fingerprint(&source.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 /// A lab file's opening comment, which is its task or its explanation, and its code.
@@ -151,5 +188,5 @@ pub fn split(source: &str) -> (String, String) {
 
 fn read(folder: &Path, path: &str) -> Result<String> {
     let bytes = std::fs::read(folder.join(path)).with_context(|| format!("cannot read {path}"))?;
-    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    Ok(plain_text::lossy(&bytes))
 }

@@ -1,19 +1,14 @@
 //! `cargo lab doctor`: what is here, what is missing, and the command that mends it.
 
-use crate::root;
+use crate::committed_kernels;
 use anstream::println;
 use anyhow::Result;
 use course::Table;
 use gpu::{Device, DeviceId, SIMULATORS, format_bytes};
+use kernel_builder::setup;
 use kernel_builder::tools::{Llvm, RUST_VERSION, Rust, find_library};
-use kernel_builder::{Package, setup};
 
 const SETUP: &str = "cargo lab setup";
-
-/// Both sets of kernels whose PTX is committed.
-pub fn packages() -> Result<[Package; 2]> {
-    Ok([Package::of_the_book(root())?, Package::of_the_solutions(root())?])
-}
 
 #[derive(Default)]
 struct Report {
@@ -76,7 +71,7 @@ pub fn report() -> Result<bool> {
 
 fn committed_ptx(report: &mut Report) -> Result<()> {
     let mut all = Vec::new();
-    for package in packages()? {
+    for package in committed_kernels()? {
         all.extend(package.status()?);
     }
     let mut edited: Vec<&str> =

@@ -24,6 +24,12 @@ pub fn shown(path: &Path) -> String {
     path.strip_prefix(work_root()).unwrap_or(path).to_string_lossy().replace('\\', "/")
 }
 
+/// FNV-1a, since this must never change from one release to the next.
+pub fn fingerprint(text: &str) -> String {
+    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", text.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+}
+
 /// Writes a file whole or not at all.
 pub fn replace(path: &Path, text: &str) -> Result<()> {
     let write = || {

@@ -5,6 +5,7 @@
 mod built;
 pub mod cargo;
 mod catalog;
+pub mod chapters;
 pub mod checker;
 pub mod doctor;
 mod files;
@@ -13,7 +14,9 @@ pub mod project;
 pub mod run;
 pub mod tutor;
 
-pub use built::{Built, ensure_tools};
-pub use catalog::{Catalog, Lab, LabKind, all, find, split};
+pub use built::{Built, committed_kernels, ensure_tools};
+pub use catalog::{
+    Catalog, EARLIER_SKELETONS, Lab, LabKind, WrongAnswer, all, find, outline, split,
+};
 pub use checker::Verdict;
 pub use kernel_builder::course_root as root;

@@ -105,7 +105,7 @@ fn setup() -> Result<bool> {
 
 fn ptx(only_check: bool) -> Result<bool> {
     let mut all_fresh = true;
-    for package in doctor::packages()? {
+    for package in lab::committed_kernels()? {
         let stale: Vec<_> =
             package.status()?.into_iter().filter(|status| !status.is_fresh).collect();
         if only_check {

@@ -1,7 +1,7 @@
 //! What the reader has done so far: `.lab/progress.json`. `docs/labs.md` gives its format.
 
 use crate::catalog::{Catalog, Lab};
-use crate::files::{self, own_folder};
+use crate::files::{self, fingerprint, own_folder};
 use crate::{Verdict, checker};
 use anstream::eprintln;
 use anyhow::{Context, Result, bail};
@@ -42,12 +42,6 @@ pub enum Status {
     Started,
     Skipped,
     Passed,
-}
-
-/// FNV-1a, since this must never change from one release to the next.
-fn fingerprint(text: &str) -> String {
-    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", text.bytes().fold(0xcbf2_9ce4_8422_2325, step))
 }
 
 impl Progress {

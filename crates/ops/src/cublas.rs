@@ -74,6 +74,7 @@ impl Cublas {
 
 /// What cuBLAS can be given.
 pub trait Input {
+    /// cuBLAS's name for it.
     const TYPE: sys::cudaDataType;
 }
 

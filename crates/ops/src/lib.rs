@@ -2,6 +2,8 @@
 //!
 //! A function whose name ends in `_into` allocates nothing: it queues its work and returns.
 
+#![warn(missing_docs)]
+
 mod cublas;
 mod elementwise;
 mod matmul;

@@ -7,8 +7,11 @@ use kernels::tiling::{Large, Small, Tiling};
 /// The shape of a product: an m×k matrix times a k×n one. All matrices are stored row after row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Shape {
+    /// The rows of the first matrix, and of the result.
     pub m: usize,
+    /// The length of each sum.
     pub k: usize,
+    /// The columns of the second matrix, and of the result.
     pub n: usize,
     /// Whether the second matrix is stored as n×k, and its transpose is meant.
     pub b_transposed: bool,

@@ -18,6 +18,7 @@ pub struct Summer {
 }
 
 impl Summer {
+    /// Makes the workspace, which serves for any length.
     pub fn new(stream: &Stream) -> Result<Self> {
         let blocks = filling(stream, usize::MAX, SUM_THREADS).grid_dim.x;
         Ok(Self { stream: stream.clone(), sums: stream.alloc(blocks as usize)? })

@@ -26,6 +26,7 @@ impl Scanner {
         Ok(Self { stream: stream.clone(), capacity, board })
     }
 
+    /// Queues an exclusive scan. The buffers must be equally long, and within the capacity.
     pub fn scan_into(
         &mut self,
         input: &impl DeviceSlice<u32>,

@@ -42,6 +42,7 @@ impl Sorter {
         })
     }
 
+    /// Queues a sort. The buffers must be equally long, and within the capacity.
     pub fn sort_into(
         &mut self,
         keys: &impl DeviceSlice<f32>,

@@ -3,6 +3,7 @@
 use crate::error::{Error, PtxError};
 use crate::finding::Location;
 use crate::ptx::{self, File, Function, Operand, Space, Statement, Variable};
+use kernel_abi::header::{self, Header, Passing};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
@@ -58,6 +59,21 @@ pub struct RustParameter {
 }
 
 impl RustParameter {
+    fn of(parameter: &header::Parameter) -> Self {
+        let passing = parameter.passing;
+        Self {
+            name: parameter.name.clone(),
+            is_buffer: passing != Passing::Value,
+            is_slice: matches!(passing, Passing::Slice { .. }),
+            is_writable: matches!(
+                passing,
+                Passing::Slice { writable: true } | Passing::Pointer { writable: true }
+            ),
+            element: parameter.element.clone(),
+            element_bytes: parameter.element_bytes,
+        }
+    }
+
     /// Such as `&[f32]` or `*mut u8`.
     pub fn rust_type(&self) -> String {
         let element = &self.element;
@@ -76,14 +92,18 @@ impl Interface {
     }
 
     pub(crate) fn of(file: &File, text: &str) -> Self {
-        let mut signatures = signatures(text);
+        let header = Header::parse(text);
         let uses = uses(file);
         let entries =
             file.functions.iter().filter(|function| function.is_entry && function.body.is_some());
         let kernel = |function: &Function| {
             let reaches = reachable(function.name, &uses);
             let used = shared_variables(file).filter(|(owner, _)| reaches.contains(*owner));
-            let (location, signature) = signatures.remove(function.name).unzip();
+            let in_rust = header.kernels.iter().find(|kernel| kernel.name == function.name);
+            let location =
+                in_rust.map(|kernel| Location { file: kernel.file.clone(), line: kernel.line });
+            let signature =
+                in_rust.map(|kernel| kernel.parameters.iter().map(RustParameter::of).collect());
             let in_ptx = Location { file: Location::PTX.into(), line: function.at.line };
             let parameter =
                 |p: &Variable| Parameter { name: p.name.into(), ty: p.ty.into(), bytes: p.bytes };
@@ -194,30 +214,4 @@ fn reachable(start: &str, uses: &FxHashMap<&str, Vec<&str>>) -> FxHashSet<String
         }
     }
     reached
-}
-
-/// Reads the `kernel` and `param` lines of `kernel-builder`'s header.
-fn signatures(text: &str) -> FxHashMap<&str, (Location, Vec<RustParameter>)> {
-    let mut kernels: Vec<(&str, (Location, Vec<RustParameter>))> = Vec::new();
-    for (key, value) in text.lines().map_while(|line| line.strip_prefix("// ")?.split_once(' ')) {
-        let words: Vec<_> = value.splitn(if key == "kernel" { 3 } else { 4 }, ' ').collect();
-        match (key, &words[..], kernels.last_mut()) {
-            ("kernel", [name, line, file], _) => {
-                let location = Location { file: file.to_string(), line: line.parse().unwrap_or(0) };
-                kernels.push((name, (location, Vec::new())));
-            }
-            ("param", [name, kind, bytes, element], Some((_, (_, parameters)))) => {
-                parameters.push(RustParameter {
-                    name: name.to_string(),
-                    is_buffer: *kind != "value",
-                    is_slice: kind.ends_with("slice"),
-                    is_writable: kind.starts_with("mut"),
-                    element: element.to_string(),
-                    element_bytes: bytes.parse().unwrap_or(1),
-                })
-            }
-            _ => {}
-        }
-    }
-    kernels.into_iter().collect()
 }

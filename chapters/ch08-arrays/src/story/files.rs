@@ -1,7 +1,7 @@
 //! `.npy` files.
 
 use anyhow::Result;
-use ch08_arrays::Array;
+use arrays::Array;
 use course::{check_against_cpu, section};
 use gpu::{Device, format_bytes};
 use std::path::Path;

@@ -1,10 +1,10 @@
 //! Keeping a photo's strongest patterns, and dropping the rest.
 
 use anyhow::{Result, ensure};
-use ch04_sizing::picture::Picture;
-use ch08_arrays::{Array, Svd, truncated_svd};
+use arrays::{Array, Svd, truncated_svd};
 use course::{Table, section, traffic};
 use gpu::Device;
+use pictures::Picture;
 use std::path::Path;
 
 const RANKS: [usize; 3] = [5, 15, 40];

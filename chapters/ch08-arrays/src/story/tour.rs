@@ -1,7 +1,7 @@
 //! Each part of the library, on arrays small enough to read.
 
 use anyhow::{Result, bail};
-use ch08_arrays::{Array, ArrayView, standardise};
+use arrays::{Array, ArrayView, standardise};
 use course::{check_against_cpu, first_mismatch, section, traffic};
 use gpu::{Device, DeviceId, format_bytes};
 use ndarray::{ArrayD, Axis, array, s};

@@ -3,9 +3,9 @@
 use super::pandas;
 use anyhow::Result;
 use arrow_array::{ArrayRef, RecordBatch, StringArray};
-use ch09_dataframes::csv::{Csv, Options};
-use ch09_dataframes::{AIRLINES, FLIGHTS, Frame, Join, Order, Test};
 use course::{Table, grouped, section, traffic};
+use csv_file::{Csv, Options};
+use dataframes::{AIRLINES, FLIGHTS, Frame, Join, Order, Test};
 use gpu::{Device, format_bytes};
 use std::sync::Arc;
 

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use arrow_array::RecordBatch;
-use ch09_dataframes::csv::{Csv, Options};
-use ch09_dataframes::{Frame, Order, cell};
+use csv_file::{Csv, Options};
+use dataframes::{Frame, Order, cell};
 use gpu::{Choice, Device};
 use serde_json::json;
 use std::io::Write;

@@ -1,8 +1,8 @@
 //! Comparing an answer with the one that pandas gave: `data/flights/pandas.json`.
 
 use anyhow::{Context, Result, ensure};
-use ch09_dataframes::{Frame, cell};
 use course::{grouped, relative_error};
+use dataframes::{Frame, cell};
 use serde_json::Value;
 
 pub fn check(name: &str, answer: &Frame) -> Result<()> {

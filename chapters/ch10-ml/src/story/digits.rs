@@ -1,11 +1,11 @@
 //! The chapter's sections on the handwritten digits.
 
-use super::{percent, pictures, train};
+use super::{drawing, percent, train};
 use anyhow::{Result, ensure};
-use ch08_arrays::Array;
-use ch10_ml::{Classifier, Confusion, Dataset, KMeans, Knn, Network, Scaler, Training};
+use arrays::Array;
 use course::{Table, grouped, section, traffic};
 use gpu::Device;
+use learning::{Classifier, Confusion, Dataset, KMeans, Knn, Network, Scaler, Training};
 use std::path::Path;
 
 /// A training set and a test set.
@@ -13,14 +13,14 @@ type Split = (Dataset, Dataset);
 
 pub fn load(device: &Device) -> Result<Dataset> {
     section("The digits");
-    let all = ch10_ml::digits(device)?;
+    let all = learning::digits(device)?;
     let (rows, features) = all.features.dim2()?;
     println!(
         "{} examples of {features} features, in {} classes\n",
         grouped(rows as u64),
         all.classes.len()
     );
-    println!("{}\n", pictures::sketch(&all.features.slice_axis(0, 0..4, 1)?.to_vec()?));
+    println!("{}\n", drawing::sketch(&all.features.slice_axis(0, 0..4, 1)?.to_vec()?));
     println!("their labels: {:?}", &all.labels[..4]);
     Ok(all)
 }
@@ -117,7 +117,7 @@ pub fn clusters(all: &Dataset) -> Result<()> {
             "centre {cluster} is not its points' mean"
         );
     }
-    pictures::save_digits(&centres, Path::new("centres.png"))?;
+    drawing::save_digits(&centres, Path::new("centres.png"))?;
     println!(
         "{table}\nok: on the CPU too, each centre is the mean of its points\nsaved the centres as centres.png"
     );
@@ -166,7 +166,7 @@ pub fn network((train_set, test): &Split) -> Result<()> {
     for epoch in [1, 2, 5, 10, losses.len()] {
         table.row(&[&epoch, &format!("{:.3}", losses[epoch - 1])]);
     }
-    pictures::save_losses(&losses, Path::new("loss.svg"))?;
+    drawing::save_losses(&losses, Path::new("loss.svg"))?;
     println!("{table}\ntraining: {}\nsaved the curve as loss.svg", traffic(&log));
     section("Scoring the network");
     let (seen, unseen) = (network.score(train_set)?, network.score(test)?);

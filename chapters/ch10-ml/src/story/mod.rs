@@ -1,12 +1,12 @@
 //! The chapter's sections.
 
 pub mod digits;
+mod drawing;
 pub mod own_file;
-mod pictures;
 
 use anyhow::Result;
-use ch10_ml::{Dataset, Network, Training};
 use indicatif::{ProgressBar, ProgressStyle};
+use learning::{Dataset, Network, Training};
 
 // ANCHOR: progress
 /// Trains a network behind a progress bar, and keeps each epoch's loss.

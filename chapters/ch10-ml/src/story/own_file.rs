@@ -2,10 +2,10 @@
 
 use super::{percent, train};
 use anyhow::{Context, Result};
-use ch09_dataframes::csv::{Csv, Options};
-use ch10_ml::{Classifier, Confusion, Dataset, Knn, Scaler, Training};
 use course::grouped;
+use csv_file::{Csv, Options};
 use gpu::Device;
+use learning::{Classifier, Confusion, Dataset, Knn, Scaler, Training};
 use std::path::{Path, PathBuf};
 
 /// A confusion matrix of more classes than this would not fit a terminal.

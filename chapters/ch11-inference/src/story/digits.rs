@@ -2,13 +2,14 @@
 
 use super::{describe, left_out};
 use anyhow::{Result, bail, ensure};
-use ch08_arrays::Array;
-use ch10_ml::{Classifier, Dataset, Network, Scaler, Training};
-use ch11_inference::runtime::{Provider, Runtime};
-use ch11_inference::{Model, Session, writer};
+use arrays::Array;
+use ch11_inference::writer;
 use course::{section, traffic};
 use gpu::Device;
+use learning::{Classifier, Dataset, Network, Scaler, Training};
 use ndarray::ArrayD;
+use onnx::{Model, Session};
+use onnx_runtime::{Provider, Runtime};
 use std::path::Path;
 
 const FILE: &str = "digits.onnx";
@@ -16,7 +17,7 @@ const FILE: &str = "digits.onnx";
 /// Gives the test set, and the network's own guesses for it.
 pub fn export(device: &Device) -> Result<(Dataset, Vec<u32>)> {
     section("Exporting the network");
-    let (train, test) = ch10_ml::digits(device)?.split(1)?;
+    let (train, test) = learning::digits(device)?.split(1)?;
     let scaler = Scaler::fit(&train.features)?;
     let network = Network::fit(&scaler.transform(&train)?, Training::default(), drop)?;
     writer::network(&scaler, &network)?.save(Path::new(FILE))?;

@@ -2,13 +2,13 @@
 
 use super::{describe, left_out};
 use anyhow::{Result, bail};
-use ch08_arrays::Array;
-use ch11_inference::runtime::{Provider, Runtime};
-use ch11_inference::{Model, Session, writer};
+use arrays::Array;
 use course::timing::{show, stopwatch, typical};
 use course::{Chapter, first_mismatch, section, traffic, varies};
 use gpu::{Device, format_bytes};
 use ndarray::{ArrayD, Ix2};
+use onnx::{Model, Session, writer};
+use onnx_runtime::{Provider, Runtime};
 use std::path::Path;
 
 const FILE: &str = "matmul.onnx";

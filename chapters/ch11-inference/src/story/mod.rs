@@ -4,8 +4,8 @@ pub mod digits;
 pub mod matmul;
 pub mod own_file;
 
-use ch11_inference::Model;
-use ch11_inference::runtime::INSTALL;
+use onnx::Model;
+use onnx_runtime::INSTALL;
 
 fn describe(model: &Model) {
     println!("opset   {}", model.opset);

@@ -1,11 +1,11 @@
 //! `--model`: running the reader's own file.
 
 use anyhow::{Context, Result, ensure};
-use ch08_arrays::{Array, save_npy};
-use ch11_inference::runtime::{INSTALL, Provider, Runtime};
-use ch11_inference::{Model, Session};
+use arrays::{Array, save_npy};
 use gpu::{Choice, Device};
 use ndarray::ArrayD;
+use onnx::{Model, Session};
+use onnx_runtime::{INSTALL, Provider, Runtime};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]

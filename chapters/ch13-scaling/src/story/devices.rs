@@ -3,11 +3,11 @@
 use super::jobs::check_groups;
 use anyhow::{Result, ensure};
 use arrow_array::RecordBatch;
-use ch13_scaling::group_by::{group_mean, in_chunks};
-use ch13_scaling::{Cluster, Worker};
 use course::{check_against_cpu, expect_a_finding, section, testing::checked_simulator};
 use gpu::{Choice, Device, DeviceId, LaunchConfig, format_bytes};
 use kernels::{stir::stir, streams::stir_each};
+use scaling::group_by::{group_mean, in_chunks};
+use scaling::{Cluster, Worker};
 
 /// The workers that were asked for; or else every GPU, or two simulated devices.
 pub fn cluster(device: &Device, choice: Choice, workers: &[Choice]) -> Result<Cluster> {
@@ -70,7 +70,7 @@ pub fn within_a_budget(device: &Device, table: &RecordBatch, budget: u64) -> Res
     println!("the device may hold {}", format_bytes(budget));
     // ANCHOR: budget
     device.set_budget(Some(budget));
-    let whole = ch09_dataframes::Frame::from_arrow(device, table).map(drop);
+    let whole = dataframes::Frame::from_arrow(device, table).map(drop);
     device.reset_peak();
     let (groups, chunks) = in_chunks(device, table)?;
     // ANCHOR_END: budget

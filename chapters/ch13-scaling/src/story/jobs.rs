@@ -2,12 +2,12 @@
 
 use anyhow::{Result, ensure};
 use arrow_array::RecordBatch;
-use ch09_dataframes::csv::{Csv, Options};
-use ch13_scaling::group_by::{Groups, group_mean};
-use ch13_scaling::mean::Chunked;
-use ch13_scaling::{Cluster, Worker, kmeans};
 use course::{Table, first_mismatch, grouped, relative_error, section, varies};
+use csv_file::{Csv, Options};
 use gpu::Device;
+use scaling::group_by::{Groups, group_mean};
+use scaling::mean::Chunked;
+use scaling::{Cluster, Worker, kmeans};
 
 /// Past this many numbers, one CPU core would take too long to check the mean.
 const MOST_ON_CPU: usize = 1 << 31;
@@ -77,7 +77,7 @@ fn mean(cluster: &Cluster, array: Chunked) -> Result<()> {
 }
 
 fn flights(rows: usize) -> Result<RecordBatch> {
-    let csv = Csv::parse(ch09_dataframes::FLIGHTS, Options::default())?;
+    let csv = Csv::parse(dataframes::FLIGHTS, Options::default())?;
     let table = csv.table.project(&[csv.find("carrier")?, csv.find("arr_delay")?])?;
     Ok(table.slice(0, rows.min(table.num_rows())))
 }
@@ -118,7 +118,7 @@ fn group_by(cluster: &Cluster, flights: &RecordBatch) -> Result<()> {
 }
 
 fn clusters(cluster: &Cluster, rows: usize) -> Result<()> {
-    let all = ch10_ml::digits(&Device::simulator())?.features.to_vec()?;
+    let all = learning::digits(&Device::simulator())?.features.to_vec()?;
     let rows = rows.min(all.len() / 64);
     let (points, k) = (&all[..64 * rows], rows.min(10));
     let found = kmeans::fit(cluster, points, 64, k)?;

@@ -13,6 +13,7 @@ const OLDEST: i32 = 12_000;
 pub struct Driver {
     /// The newest CUDA that it supports, as 12040 for 12.4.
     version: i32,
+    /// How many GPUs it sees.
     pub devices: usize,
 }
 

@@ -1,13 +1,87 @@
-//! Reading and editing LLVM IR as text. rustc and LLVM print one item a line, in a fixed form.
+//! The passes that make rustc's IR right for a GPU. Each is a function from text to text, with a
+//! test beside it. rustc and LLVM print one item a line, in a fixed form.
 
+mod attributes;
+mod calls;
 mod lines;
-mod lower;
+mod memory;
 mod notes;
+mod panics;
 mod spaces;
 
+pub(crate) use calls::check_all_defined;
 pub(crate) use lines::fold_lines;
-pub(crate) use lower::{before_linking, check_all_defined, lower};
 pub(crate) use notes::Notes;
+
+use crate::builder::Flavour;
+use crate::error::Result;
+use std::path::Path;
+
+type Pass = fn(&str) -> String;
+
+/// Passes over the kernel's own IR, which decide what is linked in.
+const BEFORE_LINKING: &[Pass] = &[
+    notes::drop_notes,
+    calls::exact_remainders,
+    calls::wide_integers_to_floats,
+    calls::floats_to_wide_integers,
+    panics::unformatted_bounds_checks,
+];
+
+/// Passes over the linked module, for both builds and then for each.
+const AFTER_LINKING: &[Pass] = &[
+    attributes::drop_targets,
+    attributes::mark_convergent,
+    lines::directives_only,
+    memory::fence_atomics,
+];
+const OPTIMISED: &[Pass] =
+    &[panics::drop_formatter, attributes::inline_panics, memory::widen_copies];
+const CHECKING: &[Pass] = &[panics::drop_unused_formatter];
+
+pub(crate) fn before_linking(ir: &str) -> String {
+    run(BEFORE_LINKING, ir.to_owned())
+}
+
+pub(crate) fn after_linking(ir: &str, flavour: Flavour, root: &Path) -> Result<String> {
+    let placed = spaces::place_statics(ir, flavour, root)?;
+    let own = if flavour == Flavour::Optimised { OPTIMISED } else { CHECKING };
+    Ok(run(own, run(AFTER_LINKING, placed)))
+}
+
+fn run(passes: &[Pass], ir: String) -> String {
+    passes.iter().fold(ir, |ir, pass| pass(&ir))
+}
+
+/// Replaces each line for which `edit` gives another.
+fn edit_lines(ir: &str, mut edit: impl FnMut(&str) -> Option<String>) -> String {
+    let mut out = String::with_capacity(ir.len());
+    for line in ir.lines() {
+        out += edit(line).as_deref().unwrap_or(line);
+        out.push('\n');
+    }
+    out
+}
+
+/// An instruction, and the `, !name …` that may follow it.
+fn split_metadata(line: &str) -> (&str, &str) {
+    line.split_at(line.find(", !").unwrap_or(line.len()))
+}
+
+/// An instruction's `, !dbg …`, for those that take its place.
+fn debug_place(line: &str) -> &str {
+    line.find(", !dbg").map_or("", |at| &line[at..])
+}
+
+/// The functions that a module names and does not define.
+fn declared(ir: &str) -> impl Iterator<Item = &str> {
+    ir.lines().filter(|line| line.starts_with("declare ")).filter_map(first_symbol)
+}
+
+/// The Rust path of an `@symbol`.
+fn demangled(symbol: &str) -> String {
+    format!("{:#}", rustc_demangle::demangle(symbol[1..].trim_matches('"')))
+}
 
 /// The text between the first `opening` and the next `closing`.
 fn between<'a>(text: &'a str, opening: &str, closing: &str) -> Option<&'a str> {
@@ -41,4 +115,10 @@ fn unescape(text: &str) -> String {
     }
     bytes.extend(rest.bytes());
     String::from_utf8_lossy(&bytes).into_owned()
+}
+
+#[cfg(test)]
+#[track_caller]
+fn expect(pass: impl Fn(&str) -> String, before: &[&str], after: &[&str]) {
+    assert_eq!(pass(&before.join("\n")).lines().collect::<Vec<_>>(), after);
 }

@@ -1,7 +1,12 @@
 //! Reads the notes that `kernel-support`'s macros leave in the IR.
 
-use super::{between, unescape};
+use super::{between, edit_lines, unescape};
 use crate::error::{Error, Result};
+use kernel_abi::header::{Header, Kernel, Parameter, Passing};
+use kernel_abi::marks::BOUNDS;
+use kernel_abi::symbol;
+
+const SECTION: &str = concat!("section \"", symbol!(note_section), "\"");
 
 /// Each architecture that a module may name, with the PTX version that is written for it.
 const ARCHITECTURES: [(&str, u32); 7] = [
@@ -15,8 +20,8 @@ const ARCHITECTURES: [(&str, u32); 7] = [
 ];
 
 pub(crate) struct Notes {
-    /// `kernel` and `param` lines, ready for the header, in the order of the source.
-    pub signatures: Vec<String>,
+    /// In the order of the source.
+    pub kernels: Vec<Kernel>,
     /// A kernel's name, then its launch bounds.
     pub bounds: Vec<Vec<String>>,
     pub architecture: &'static str,
@@ -26,17 +31,14 @@ pub(crate) struct Notes {
 impl Notes {
     pub fn read(ir: &str, file: &str) -> Result<Self> {
         let (mut kernels, mut bounds, mut newest) = (Vec::new(), Vec::new(), 0);
-        for line in ir.lines().filter(|line| line.contains("section \"kernel.note\"")) {
+        for line in ir.lines().filter(|line| line.contains(SECTION)) {
             let note = unescape(between(line, " c\"", "\"").unwrap_or_default());
-            let note = note.trim_end_matches('\0').to_owned();
+            let note = note.trim_end_matches('\0');
             let words: Vec<_> = note.split_whitespace().collect();
             match words[..] {
-                ["kernel", _, line, file, ..] => {
-                    kernels.push((file.to_owned(), line.parse().unwrap_or(0u32), note.clone()));
-                }
-                ["bounds", ..] => bounds.push(words[1..].iter().map(|w| w.to_string()).collect()),
-                ["requires", name] => newest = newest.max(architecture(name, file)?),
-                _ => {}
+                [BOUNDS, ..] => bounds.push(words[1..].iter().map(|w| w.to_string()).collect()),
+                [symbol!(requires), name] => newest = newest.max(architecture(name, file)?),
+                _ => kernels.extend(Header::from_lines(note.lines()).kernels),
             }
         }
         if kernels.is_empty() {
@@ -44,12 +46,21 @@ impl Notes {
                 "error: {file} holds no kernel\n  = help: a kernel is a `pub unsafe fn` with `#[kernel]` above it"
             )));
         }
-        kernels.sort();
-        let signatures =
-            kernels.iter().flat_map(|(.., note)| note.lines()).map(as_the_host_sees).collect();
+        kernels.sort_by_key(|kernel| (kernel.file.clone(), kernel.line, kernel.name.clone()));
+        for parameter in kernels.iter_mut().flat_map(|kernel| &mut kernel.parameters) {
+            as_the_host_sees(parameter);
+        }
         let (architecture, ptx_version) = ARCHITECTURES[newest];
-        Ok(Self { signatures, bounds, architecture, ptx_version })
+        Ok(Self { kernels, bounds, architecture, ptx_version })
     }
+}
+
+/// Once the notes have been read nothing need keep them, and so they do not reach the PTX.
+pub(super) fn drop_notes(ir: &str) -> String {
+    edit_lines(ir, |line| {
+        let keeps = line.starts_with("@llvm.used ") || line.starts_with("@llvm.compiler.used ");
+        keeps.then(String::new)
+    })
 }
 
 fn architecture(name: &str, file: &str) -> Result<usize> {
@@ -60,11 +71,8 @@ fn architecture(name: &str, file: &str) -> Result<usize> {
 }
 
 /// To the host an atomic or a cell is a plain number that the kernel may write.
-fn as_the_host_sees(line: &str) -> String {
-    let line = line.trim_end();
-    let ["param", name, kind, size, element] = line.splitn(5, ' ').collect::<Vec<_>>()[..] else {
-        return line.to_owned();
-    };
+fn as_the_host_sees(parameter: &mut Parameter) {
+    let element = parameter.element.as_str();
     let (path, inner) = match element.strip_suffix('>').and_then(|rest| rest.split_once('<')) {
         Some((path, inner)) => (path, Some(inner)),
         None => (element, None),
@@ -79,10 +87,41 @@ fn as_the_host_sees(line: &str) -> String {
             None => (element.to_owned(), false),
         },
     };
-    let kind = match kind {
-        "slice" if is_cell => "mut-slice",
-        "const" if is_cell => "mut",
-        kind => kind,
-    };
-    format!("param {name} {kind} {size} {element}")
+    parameter.element = element;
+    if let Passing::Slice { writable } | Passing::Pointer { writable } = &mut parameter.passing {
+        *writable |= is_cell;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::expect;
+
+    #[test]
+    fn notes_give_signatures_bounds_and_the_newest_architecture() {
+        let ir = [
+            r"kernel late 9 k.rs ",
+            r"requires sm_80 ",
+            r"kernel early 3 k.rs \0Aparam bins slice 4 core::sync::atomic::AtomicU32 \00\00",
+            r"bounds early 128 2 ",
+            r"requires sm_75 ",
+        ]
+        .map(|note| format!("@NOTE = constant [9 x i8] c\"{note}\", section \"kernel.note\""));
+        let notes = Notes::read(&ir.join("\n"), "k.rs").unwrap();
+        assert_eq!([&notes.kernels[0].name, &notes.kernels[1].name], ["early", "late"]);
+        let bins = &notes.kernels[0].parameters[0];
+        assert_eq!((&*bins.element, bins.passing), ("u32", Passing::Slice { writable: true }));
+        assert_eq!(notes.bounds, [["early", "128", "2"]]);
+        assert_eq!(notes.architecture, "sm_80");
+    }
+
+    #[test]
+    fn nothing_keeps_the_notes() {
+        expect(
+            drop_notes,
+            &["@llvm.used = appending global [1 x ptr] [ptr @NOTE]", "@x = global i32 0"],
+            &["", "@x = global i32 0"],
+        );
+    }
 }

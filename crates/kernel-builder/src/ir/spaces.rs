@@ -4,6 +4,8 @@ use super::{between, symbol_at, unescape};
 use crate::builder::Flavour;
 use crate::error::{Error, Result};
 use crate::paths::read;
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use kernel_abi::marks::Placement;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -40,12 +42,8 @@ fn redeclare(line: &str, flavour: Flavour, root: &Path) -> Result<Option<(u32, S
             format!("{DYNAMIC} = external addrspace(3) global [0 x i8], align 16"),
         )));
     }
-    let Some(tag) = between(line, ", section \"kernel.", "\"").map(unescape) else {
-        return Ok(None);
-    };
-    let [space, name, number, file] = tag.splitn(4, ':').collect::<Vec<_>>()[..] else {
-        return Ok(None);
-    };
+    let section = between(line, ", section \"", "\"").map(unescape).unwrap_or_default();
+    let Some(placement) = Placement::from_section(&section) else { return Ok(None) };
     let definition = &line[symbol.len()..line.rfind(", section ").unwrap_or(line.len())];
     let start = [" global ", " constant "]
         .iter()
@@ -54,14 +52,15 @@ fn redeclare(line: &str, flavour: Flavour, root: &Path) -> Result<Option<(u32, S
     let value = &definition[start.unwrap_or(0)..];
     let align =
         line.rsplit_once(", align ").map_or("1", |(_, rest)| rest.split(',').next().unwrap_or("1"));
-    if space == "constant" {
+    if placement.space == "constant" {
         return Ok(Some((
             CONSTANT,
             format!("{symbol} = internal addrspace(4) constant {value}, align {align}"),
         )));
     }
     if !value.ends_with(" undef") && !value.starts_with("<{}>") {
-        return Err(initialised_shared(name, number, file, root));
+        let source = read(&root.join(placement.file)).unwrap_or_default();
+        return Err(initialised_shared(placement, &source));
     }
     // This stops LLVM from concluding that memory which nobody wrote holds whatever suits it.
     let opaque = if flavour == Flavour::Checking { "externally_initialized " } else { "" };
@@ -86,16 +85,69 @@ fn cast_uses(mut line: &str, moved: &HashMap<&str, (u32, String)>, out: &mut Str
     *out += line;
 }
 
-fn initialised_shared(name: &str, number: &str, file: &str, root: &Path) -> Error {
-    let source = read(&root.join(file)).unwrap_or_default();
-    let line = number.parse::<usize>().ok().and_then(|n| source.lines().nth(n.checked_sub(1)?));
-    let margin = " ".repeat(number.len());
-    Error::Compile(format!(
-        "error: the shared static `{name}` has an initial value, which a GPU would ignore\n\
-         {margin}--> {file}:{number}\n{margin} |\n{number} | {}\n{margin} |\n\
-         {margin} = note: shared memory starts each block holding whatever was there before\n\
-         {margin} = help: declare it as `[MaybeUninit<T>; N] = [MaybeUninit::uninit(); N]`, \
-         and have the threads fill it",
-        line.unwrap_or_default()
-    ))
+fn initialised_shared(Placement { name, line, file, .. }: Placement, source: &str) -> Error {
+    let code = source.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    let start = code.find(name).unwrap_or(0);
+    let mark = AnnotationKind::Primary.span(start..code.len().min(start + name.len()));
+    let title =
+        format!("the shared static `{name}` has an initial value, which a GPU would ignore");
+    let note = "shared memory starts each block holding whatever was there before";
+    let help = "declare it as `[MaybeUninit<T>; N] = [MaybeUninit::uninit(); N]`, \
+                and have the threads fill it";
+    let group = (Level::ERROR.primary_title(title))
+        .element(Snippet::source(code).path(file).line_start(line).annotation(mark))
+        .element(Level::NOTE.message(note))
+        .element(Level::HELP.message(help));
+    Error::Compile(Renderer::plain().render(&[group]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::expect;
+
+    const TILE: &str =
+        r#"@TILE = internal global [8 x i8] undef, section "kernel.shared:TILE:2:k.rs", align 4"#;
+
+    fn place(flavour: Flavour) -> impl Fn(&str) -> String {
+        move |ir| place_statics(ir, flavour, Path::new("")).unwrap()
+    }
+
+    #[test]
+    fn statics_move_and_their_uses_are_cast() {
+        expect(
+            place(Flavour::Optimised),
+            &[
+                TILE,
+                r#"@ONE = constant [1 x i8] c"\01", section "kernel.constant:ONE:3:k.rs", align 1"#,
+                "  call void @f(ptr @TILE, ptr @TILES)",
+            ],
+            &[
+                "@TILE = internal addrspace(3) global [8 x i8] undef, align 4",
+                r#"@ONE = internal addrspace(4) constant [1 x i8] c"\01", align 1"#,
+                "  call void @f(ptr addrspacecast (ptr addrspace(3) @TILE to ptr), ptr @TILES)",
+            ],
+        );
+    }
+
+    #[test]
+    fn the_checking_build_assumes_nothing_of_shared_memory() {
+        expect(
+            place(Flavour::Checking),
+            &[TILE],
+            &[
+                "@TILE = internal addrspace(3) externally_initialized global [8 x i8] undef, align 4",
+            ],
+        );
+    }
+
+    #[test]
+    fn an_initial_value_is_refused_at_its_line() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("k.rs"), "\nstatic mut TILE: u64 = 0;").unwrap();
+        let ir = TILE.replace("undef", "zeroinitializer");
+        let error = place_statics(&ir, Flavour::Optimised, folder.path()).unwrap_err().to_string();
+        let quoted = "k.rs:2:12\n  |\n2 | static mut TILE: u64 = 0;\n  |            ^^^^\n";
+        assert!(error.contains(quoted), "{error}");
+    }
 }

@@ -7,78 +7,46 @@ use core::arch::{asm, nvptx};
 use core::fmt::{self, Write};
 use core::panic::{Location, PanicInfo};
 use core::sync::atomic::{AtomicU32, Ordering};
+use kernel_abi::panic::Record;
+use kernel_abi::symbol;
 
-/// The host's half of this layout is `simulator::PanicRecord`.
-#[repr(C)]
-struct Record {
-    /// How many threads have panicked.
-    count: AtomicU32,
-    /// The nearest line of the kernel's own files: `file number << 20 | line`.
-    site: u32,
-    block: [u32; 3],
-    thread: [u32; 3],
-    line: u32,
-    /// Non-zero where a slice index was out of bounds; `message` then holds index and length.
-    is_bounds_check: u32,
-    /// Address and length.
-    file: [usize; 2],
-    /// Address and length.
-    message: [usize; 2],
-}
-
-#[unsafe(export_name = "kernel_panic")]
-static mut RECORD: Record = Record {
-    count: AtomicU32::new(0),
-    site: 0,
-    block: [0; 3],
-    thread: [0; 3],
-    line: 0,
-    is_bounds_check: 0,
-    file: [0; 2],
-    message: [0; 2],
-};
+#[unsafe(export_name = symbol!(panic_record))]
+static mut RECORD: Record = Record::EMPTY;
 
 /// Where a checking build formats the message.
 static mut TEXT: [u8; 256] = [0; 256];
 
-unsafe extern "C" {
-    /// `kernel-builder` defines this: whether this is the checking build.
-    safe fn __kernel_is_checking() -> bool;
-}
-
 #[panic_handler]
 fn panic(info: &PanicInfo) -> ! {
     report(info.location(), false, || {
-        let message = match info.message().as_str() {
-            Some(text) => text.as_bytes(),
-            // Formatting costs registers and code, which only the checking build can spare.
-            None if __kernel_is_checking() => format(info),
-            None => &[],
-        };
-        [message.as_ptr() as usize, message.len()]
+        let mut message = &[][..];
+        match info.message().as_str() {
+            Some(text) => message = text.as_bytes(),
+            None => format(info, &mut message),
+        }
+        [message.as_ptr() as u64, message.len() as u64]
     })
 }
 
 /// `kernel-builder` calls this in place of `core`'s, so that both numbers arrive unformatted.
-#[unsafe(no_mangle)]
-extern "C" fn __kernel_bounds_check(index: usize, len: usize, location: &Location) -> ! {
-    report(Some(location), true, || [index, len])
+#[unsafe(export_name = symbol!(bounds_check))]
+extern "C" fn bounds_check(index: usize, len: usize, location: &Location) -> ! {
+    report(Some(location), true, || [index as u64, len as u64])
 }
 
 #[inline(always)]
-fn report(location: Option<&Location>, bounds: bool, message: impl FnOnce() -> [usize; 2]) -> ! {
+fn report(location: Option<&Location>, bounds: bool, message: impl FnOnce() -> [u64; 2]) -> ! {
     // SAFETY: the counter lets one thread alone write the rest of the record.
     unsafe {
         let record = &raw mut RECORD;
-        if (*record).count.fetch_add(1, Ordering::Relaxed) == 0 {
-            // `kernel-builder` puts a number in place of the name.
-            asm!("mov.u32 {}, __kernel_site;", out(reg32)(*record).site);
+        if AtomicU32::from_ptr(&raw mut (*record).count).fetch_add(1, Ordering::Relaxed) == 0 {
+            asm!(concat!("mov.u32 {}, ", symbol!(panic_site), ";"), out(reg32)(*record).site.0);
             (*record).block = [nvptx::_block_idx_x(), nvptx::_block_idx_y(), nvptx::_block_idx_z()];
             (*record).thread =
                 [nvptx::_thread_idx_x(), nvptx::_thread_idx_y(), nvptx::_thread_idx_z()];
             if let Some(location) = location {
                 (*record).line = location.line();
-                (*record).file = [location.file().as_ptr() as usize, location.file().len()];
+                (*record).file = [location.file().as_ptr() as u64, location.file().len() as u64];
             }
             (*record).is_bounds_check = u32::from(bounds);
             (*record).message = message();
@@ -87,7 +55,11 @@ fn report(location: Option<&Location>, bounds: bool, message: impl FnOnce() -> [
     }
 }
 
-fn format(info: &PanicInfo) -> &'static [u8] {
+/// Formatting costs registers and thousands of instructions, so `kernel-builder` empties this
+/// function in every build but a checking one that has a value to format.
+#[unsafe(export_name = symbol!(panic_text))]
+#[inline(never)]
+fn format(info: &PanicInfo, message: &mut &'static [u8]) {
     /// Fills a buffer, and drops what does not fit.
     struct Cursor(&'static mut [u8], usize);
 
@@ -105,5 +77,5 @@ fn format(info: &PanicInfo) -> &'static [u8] {
     // SAFETY: only the first thread to panic gets here.
     let mut cursor = Cursor(unsafe { &mut *text }, 0);
     let _ = write!(cursor, "{}", info.message());
-    cursor.0.get(..cursor.1).unwrap_or_default()
+    *message = cursor.0.get(..cursor.1).unwrap_or_default();
 }

@@ -4,7 +4,7 @@
 //! Two rows and three columns give `[[1, 2, 3], [2, 4, 6]]`.
 
 use anyhow::Result;
-use ch08_arrays::Array;
+use arrays::Array;
 use gpu::Device;
 
 pub fn make(device: &Device, rows: usize, columns: usize) -> Result<Array> {

@@ -6,7 +6,7 @@
 //! `[[1, 3], [10, 30]]` becomes `[[-1, 1], [-1, 1]]`.
 
 use anyhow::Result;
-use ch08_arrays::Array;
+use arrays::Array;
 
 pub fn standardise(table: &mut Array) -> Result<()> {
     let column = [table.shape()[0], 1];

@@ -7,7 +7,7 @@
 //! Of flights with delays of (5, −2), (5, 3), (0, −9) and (7, null), only the first is kept.
 
 use anyhow::Result;
-use ch09_dataframes::{Frame, Test};
+use dataframes::{Frame, Test};
 
 pub fn filter(flights: &Frame) -> Result<Frame> {
     // TODO: make a mask from two tests, and filter with it.

@@ -9,7 +9,7 @@
 //! EWR with 10 and 20, and JFK with 5 and null, give (EWR, 2, 15.0) and (JFK, 1, 5.0).
 
 use anyhow::Result;
-use ch09_dataframes::{Frame, Order};
+use dataframes::{Frame, Order};
 
 pub fn group(flights: &Frame) -> Result<Frame> {
     // TODO: is the first sort needed?

@@ -7,9 +7,9 @@
 //! If the runs take 900, 12, 10, 80, 11 and 9 ms, the answer is 11 ms.
 
 use anyhow::Result;
-use ch08_arrays::Array;
-use ch11_inference::Session;
+use arrays::Array;
 use gpu::Device;
+use onnx::Session;
 use std::time::Duration;
 
 type Stopwatch<'s> = &'s mut dyn FnMut(&dyn Fn() -> Result<()>) -> Result<Duration>;

@@ -141,10 +141,7 @@ fn load(file: &Path) -> Result<Built> {
         "{name} is saved as UTF-16; save it as UTF-8"
     );
     if !is_rust {
-        let ptx = String::from_utf8_lossy(&bytes)
-            .trim_start_matches('\u{feff}')
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
+        let ptx = plain_text::lossy(&bytes).replace('\r', "\n");
         return Ok(Built {
             sources: vec![(simulator::Location::PTX.into(), ptx.clone())],
             optimised: ptx,

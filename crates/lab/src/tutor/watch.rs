@@ -5,7 +5,7 @@ use super::input::{Heard, Input};
 use super::text::{self, BOLD, GOOD};
 use crate::catalog::Lab;
 use crate::{Verdict, checker};
-use anstream::println;
+use anstream::{eprintln, println};
 use anyhow::Result;
 
 const KEYS: &str = "h hint  n next  g go to  l list  r reset  c check  q quit";
@@ -17,6 +17,8 @@ struct Session<'t> {
     just_passed: Option<Lab>,
     /// Something to say on the next screen.
     news: Option<String>,
+    /// The lab whose check has been built.
+    ready_for: Option<String>,
 }
 
 /// What to do when the reader has finished with one screen.
@@ -29,8 +31,8 @@ pub fn watch(tutor: &mut Tutor, start: Option<&str>) -> Result<bool> {
     if start.is_some() {
         tutor.go_to(Some(&tutor.named_or_current(start)?))?;
     }
-    checker::prepare()?;
-    let mut session = Session { tutor, input: Input::open()?, just_passed: None, news: None };
+    let mut session =
+        Session { tutor, input: Input::open()?, just_passed: None, news: None, ready_for: None };
     let mut then = Then::Show { is_saved: false };
     while let Then::Show { is_saved } = then {
         then = match session.tutor.current() {
@@ -44,6 +46,14 @@ pub fn watch(tutor: &mut Tutor, start: Option<&str>) -> Result<bool> {
 impl Session<'_> {
     fn visit(&mut self, lab: &Lab, is_saved: bool) -> Result<Then> {
         self.tutor.go_to(Some(lab))?;
+        if self.ready_for.replace(lab.name.clone()).as_ref() != Some(&lab.name) {
+            let name = &lab.name;
+            eprintln!(
+                "Getting the checker ready for {name}. The first time, this can take a minute."
+            );
+            // If this fails so will the check, which then says why.
+            let _ = checker::prepare(lab);
+        }
         let (had_passed, attempt) = (self.tutor.is_passed(lab), lab.attempt().ok());
         if lab.is_started().unwrap_or(false) {
             println!("\nChecking {}...", lab.name);

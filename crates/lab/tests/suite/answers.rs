@@ -2,24 +2,10 @@
 
 use crate::{expect_text, need_tools};
 use anyhow::{Context, Result, bail, ensure};
-use course::testing::Suite;
-use lab::{Lab, Verdict, checker};
-use serde::Deserialize;
+use lab::{Lab, Verdict, WrongAnswer, checker};
 use std::sync::Mutex;
 use std::time::Duration;
-
-#[derive(Deserialize)]
-struct WrongAnswers {
-    wrong: Vec<Wrong>,
-}
-
-#[derive(Clone, Deserialize)]
-struct Wrong {
-    lab: String,
-    old: String,
-    new: String,
-    says: String,
-}
+use testing::Suite;
 
 /// Answers that do not compile, or that upset the process which they run in.
 const UNRULY: &[(&str, &str, &str, &str, &str)] = &[
@@ -65,12 +51,8 @@ const UNRULY: &[(&str, &str, &str, &str, &str)] = &[
 ];
 
 pub fn add(suite: &mut Suite) -> Result<()> {
-    let WrongAnswers { wrong } = toml::from_str(&std::fs::read_to_string(
-        lab::root().join("solutions/wrong-answers.toml"),
-    )?)?;
     for lab in lab::all()? {
-        let own: Vec<Wrong> = wrong.iter().filter(|wrong| wrong.lab == lab.name).cloned().collect();
-        let (name, counts) = (lab.name.clone(), (own.len(), lab.hints.len()));
+        let (name, counts) = (lab.name.clone(), (lab.wrong.len(), lab.hints.len()));
         suite.test(&format!("lab::{name}::has_hints_and_wrong_answers"), move || {
             ensure!(
                 matches!(counts, (2.., 2..=3)),
@@ -81,7 +63,7 @@ pub fn add(suite: &mut Suite) -> Result<()> {
             Ok(())
         });
         let page = lab::root().join(lab.page_path());
-        let directive = format!("{{{{#lab {name}}}}}");
+        let directive = format!("{{{{#labs {}}}}}", lab.chapter);
         suite.test(&format!("lab::{name}::has_a_page"), move || {
             expect_text(&std::fs::read_to_string(page)?, &[&directive])
         });
@@ -91,19 +73,33 @@ pub fn add(suite: &mut Suite) -> Result<()> {
             ensure!(!reason.contains("aborting due to"), "{reason}");
             Ok(())
         });
+        for (wrong, number) in lab.wrong.clone().into_iter().zip(1..) {
+            let lab = lab.clone();
+            suite.test(&format!("lab::{name}::wrong_answer_{number}"), move || {
+                expect_rejected(&lab, &wrong, 60)
+            });
+        }
         suite.test(&format!("lab::{name}::solution_passes"), move || {
             expect_passed(&lab, &lab.solution()?)
         });
-        for (wrong, number) in own.into_iter().zip(1..) {
-            suite.test(&format!("lab::{name}::wrong_answer_{number}"), move || {
-                expect_rejected(&wrong, 60)
-            });
-        }
     }
+    suite.test("catalog::a_misspelt_key_is_refused", || {
+        let text = "format = 2\nroute = []\n[[lab]]\nname = 'a'\ntitle = 'A'\nchapter = 'c'\n\
+                    kind = 'host'\nhints = []\n[[lab.wrong]]\nold = ''\nnew = ''\nsays = ''";
+        assert_eq!(lab::Catalog::parse(text)?.labs[0].wrong.len(), 1);
+        for (right, misspelt) in [("lab.wrong", "lab.wrongs"), ("lab.wrong", "labs.wrong")] {
+            ensure!(lab::Catalog::parse(&text.replace(right, misspelt)).is_err(), "{misspelt}");
+        }
+        Ok(())
+    });
     for &(name, lab, old, new, says) in UNRULY {
-        let wrong = Wrong { lab: lab.into(), old: old.into(), new: new.into(), says: says.into() };
+        let wrong = WrongAnswer { old: old.into(), new: new.into(), says: says.into() };
         suite.test(&format!("checker::{name}"), move || {
-            expect_rejected(&wrong, if name.starts_with("endless") { 1 } else { 60 })
+            expect_rejected(
+                &lab::find(lab)?,
+                &wrong,
+                if name.starts_with("endless") { 1 } else { 60 },
+            )
         });
     }
     Ok(())
@@ -139,13 +135,12 @@ fn rejection(lab: &Lab, source: &str, seconds: u64) -> Result<String> {
     }
 }
 
-fn expect_rejected(wrong: &Wrong, seconds: u64) -> Result<()> {
-    let lab = lab::find(&wrong.lab)?;
+fn expect_rejected(lab: &Lab, wrong: &WrongAnswer, seconds: u64) -> Result<()> {
     let solution = lab.solution()?;
     let (before, after) = solution
         .rsplit_once(&wrong.old)
         .with_context(|| format!("the solution does not hold `{}`", wrong.old))?;
-    let reason = rejection(&lab, &format!("{before}{}{after}", wrong.new), seconds)?;
+    let reason = rejection(lab, &format!("{before}{}{after}", wrong.new), seconds)?;
     ensure!(
         wrong.says.starts_with("error[E")
             || wrong.says.contains("keep its name")

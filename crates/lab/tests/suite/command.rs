@@ -2,11 +2,11 @@
 
 use crate::{built, expect_text, kernel_file};
 use anyhow::{Result, ensure};
-use course::testing::{Suite, program, run_program};
 use gpu::Device;
 use serde_json::{Value, json};
 use std::fs;
 use std::path::Path;
+use testing::{Suite, program, run_program};
 
 const LAB: &str = env!("CARGO_BIN_EXE_lab");
 
@@ -132,10 +132,7 @@ pub fn add(suite: &mut Suite) {
         Ok(())
     });
     suite.test("command::doctor_names_what_is_missing", || {
-        ensure!(
-            lab::root().join("kernels").is_dir(),
-            course::testing::Ignored("needs a checkout".into())
-        );
+        ensure!(lab::root().join("kernels").is_dir(), testing::Ignored("needs a checkout".into()));
         let output =
             program(LAB).arg("doctor").env("KERNEL_TOOLS", tempfile::tempdir()?.path()).output()?;
         assert_eq!(output.status.code(), Some(1));

@@ -3,28 +3,19 @@
 use crate::answers::expect_passed;
 use crate::tutor::Reader;
 use anyhow::{Result, ensure};
-use course::testing::Suite;
-use serde::Deserialize;
+use lab::{Catalog, Lab};
 use serde_json::Value;
 use std::fs;
+use testing::Suite;
 
-/// A lab as the release listed it.
-#[derive(Deserialize)]
-struct Listed {
-    name: String,
-    chapter: String,
-}
-
-impl Listed {
-    fn path(&self, tree: &str) -> String {
-        format!("{tree}/{}/{}.rs", self.chapter, self.name)
-    }
+fn path_in(tree: &str, lab: &Lab) -> String {
+    format!("{tree}/{}/{}.rs", lab.chapter, lab.name)
 }
 
 pub fn add(suite: &mut Suite) -> Result<()> {
     for listed in released_labs()? {
         suite.test(&format!("released::{}_still_passes", listed.name), move || {
-            expect_passed(&lab::find(&listed.name)?, &released(&listed.path("answers"))?)
+            expect_passed(&lab::find(&listed.name)?, &released(&path_in("answers", &listed))?)
         });
     }
     suite.test("released::untouched_labs_are_not_started", || {
@@ -49,12 +40,8 @@ fn released(path: &str) -> Result<String> {
     Ok(fs::read_to_string(lab::root().join("released").join(path))?)
 }
 
-fn released_labs() -> Result<Vec<Listed>> {
-    #[derive(Deserialize)]
-    struct List {
-        lab: Vec<Listed>,
-    }
-    let labs = toml::from_str::<List>(&released("stored/labs.toml")?)?.lab;
+fn released_labs() -> Result<Vec<Lab>> {
+    let labs = Catalog::parse(&released("stored/labs.toml")?)?.labs;
     assert_eq!(labs.len(), 57);
     Ok(labs)
 }
@@ -62,7 +49,7 @@ fn released_labs() -> Result<Vec<Listed>> {
 fn reader_with(tree: &str) -> Result<Reader> {
     let reader = Reader::new()?;
     for listed in released_labs()? {
-        reader.write(&listed.path("exercises"), released(&listed.path(tree))?)?;
+        reader.write(&path_in("exercises", &listed), released(&path_in(tree, &listed))?)?;
     }
     Ok(reader)
 }
@@ -70,7 +57,7 @@ fn reader_with(tree: &str) -> Result<Reader> {
 fn expect_all(reader: &Reader, status: &str) -> Result<()> {
     let all: Vec<Value> = serde_json::from_str(&reader.expect("list --json", 0, &[])?)?;
     for listed in released_labs()? {
-        let path = listed.path("exercises");
+        let path = path_in("exercises", &listed);
         let found = all.iter().find(|lab| lab["name"] == listed.name && lab["exercise"] == path);
         ensure!(found.is_some_and(|lab| lab["status"] == status), "{path} is listed as {found:?}");
         for field in ["title", "chapter", "solution", "core"] {

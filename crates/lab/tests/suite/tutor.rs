@@ -2,7 +2,6 @@
 
 use crate::{expect_text, need_tools};
 use anyhow::{Context, Result, bail, ensure};
-use course::testing::{Suite, program};
 use serde_json::Value;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
@@ -10,6 +9,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
+use testing::{Suite, program};
 
 /// A progress file as format 1 wrote it. It must open whole in every later release.
 const FORMAT_1: &str = r#"{"format": 1, "current": "launch", "route": "workshop", "labs": {

@@ -2,9 +2,9 @@
 
 use crate::tutor::Reader;
 use anyhow::{Context, Result, ensure};
-use course::testing::{Ignored, Suite};
 use std::fs;
 use std::process::Command;
+use testing::{Ignored, Suite};
 
 const MAP: &str = "exercises/ch03-kernels/map.rs";
 const ZIP: &str = "exercises/ch03-kernels/zip.rs";

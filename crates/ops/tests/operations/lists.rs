@@ -2,9 +2,9 @@
 
 use crate::random;
 use anyhow::Result;
-use course::testing::{Suite, expect_text};
 use gpu::Device;
 use kernels::shapes::{SCAN_TILE, SORT_TILE};
+use testing::{Suite, expect_text};
 
 /// Lengths, each with how many elements of the buffer to skip.
 fn cases(large: Option<usize>, tile: usize) -> impl Iterator<Item = (usize, usize)> {

@@ -5,8 +5,8 @@ mod occupancy;
 mod products;
 
 use course::relative_error;
-use course::testing::{Ignored, Suite};
 use std::process::ExitCode;
+use testing::{Ignored, Suite};
 
 fn main() -> ExitCode {
     let mut suite = Suite::default();

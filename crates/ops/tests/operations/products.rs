@@ -2,9 +2,9 @@
 
 use anyhow::{Result, bail};
 use course::first_mismatch;
-use course::testing::{Ignored, Suite, expect_text};
 use gpu::{Buffer, Device, Error, Stream};
 use ops::{Cublas, Shape, TensorKernel, bf16};
+use testing::{Ignored, Suite, expect_text};
 
 const SHAPES: [(usize, usize, usize); 12] = [
     (1, 1, 1),

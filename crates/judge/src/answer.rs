@@ -1,0 +1,151 @@
+//! Running the reader's kernel.
+
+use anyhow::{Context, Result, bail};
+use bytemuck::Pod;
+use course::{Mismatch, first_mismatch};
+use gpu::{Arg, Buffer, Code, Counters, Device, LaunchConfig, Module, Stream};
+use std::fmt::{self, Debug};
+
+/// An answer to a kernel lab, loaded on a device and known to have the right signature.
+pub struct Answer<'c> {
+    pub stream: Stream,
+    module: Module,
+    name: &'c str,
+    code: &'c Code<'c>,
+}
+
+/// One launch of an answer, and how to speak of it.
+pub struct Case {
+    /// What it is given, such as `33 element(s)`.
+    pub given: String,
+    pub config: LaunchConfig,
+    /// Relative.
+    pub tolerance: f64,
+    /// The length of a row, if the output has rows.
+    pub columns: Option<usize>,
+    /// Whether an element is a pixel, and best shown as four bytes.
+    pub is_pixels: bool,
+}
+
+impl Case {
+    pub fn new(given: String, config: LaunchConfig) -> Self {
+        Self { given, config, tolerance: 0.0, columns: None, is_pixels: false }
+    }
+
+    /// A thread for each of `len` elements, in blocks of `block`.
+    pub fn list(len: usize, block: u32) -> Self {
+        let blocks = len.div_ceil(block as usize).max(1) as u32;
+        Self::new(format!("{len} element(s)"), LaunchConfig::new(blocks, block))
+    }
+
+    /// Blocks of more than one size, so that no answer can count on 256.
+    pub fn any_blocks(len: usize) -> Self {
+        Self::list(len, if len == 1009 { 96 } else { 256 })
+    }
+
+    /// A thread for each cell, with x along a row.
+    pub fn table((rows, columns): (usize, usize), block: (u32, u32)) -> Self {
+        let grid = ((columns as u32).div_ceil(block.0), (rows as u32).div_ceil(block.1));
+        let given = format!("{rows} row(s) and {columns} column(s)");
+        Self { columns: Some(columns), ..Self::new(given, LaunchConfig::new(grid, block)) }
+    }
+
+    fn describe<T: Pod + Debug>(&self, mismatch: &Mismatch<T>) -> String {
+        let Mismatch::Element { index, expected, actual } = mismatch else {
+            return mismatch.to_string();
+        };
+        let place = (self.columns.filter(|columns| *columns > 0))
+            .map(|columns| format!(" (row {}, column {})", index / columns, index % columns));
+        let [expected, actual] = [expected, actual].map(|value| match self.is_pixels {
+            true => format!("{:?}", bytemuck::bytes_of(value)),
+            false => format!("{value:?}"),
+        });
+        format!(
+            "element {index}{} should be {expected}, but is {actual}",
+            place.unwrap_or_default()
+        )
+    }
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let LaunchConfig { grid_dim, block_dim, .. } = self.config;
+        write!(f, "with {}, in {grid_dim} block(s) of {block_dim} threads:", self.given)
+    }
+}
+
+impl<'c> Answer<'c> {
+    pub fn load(device: &Device, name: &'c str, code: &'c Code, reference: &Code) -> Result<Self> {
+        let types = |module: &Module| -> Result<Vec<String>> {
+            let signature = module.interface().kernel(name)?.signature.iter().flatten();
+            Ok(signature.map(|parameter| parameter.rust_type()).collect())
+        };
+        let module = device.load_module(code)?;
+        let (found, wanted) =
+            (types(&module)?, types(&Device::simulator().load_module(reference)?)?);
+        if found != wanted {
+            bail!(
+                "`{name}` must keep its parameters: it should take ({}), but takes ({})",
+                wanted.join(", "),
+                found.join(", ")
+            );
+        }
+        Ok(Self { stream: device.default_stream(), module, name, code })
+    }
+
+    /// Launches at least one thread for each of `len` elements, and compares `output` afterwards.
+    pub fn expect<T>(
+        &self,
+        len: usize,
+        arguments: &[Arg],
+        output: &Buffer<T>,
+        expected: &[T],
+        tolerance: f64,
+    ) -> Result<()>
+    where
+        T: Pod + Into<f64> + Debug,
+    {
+        let case = Case { tolerance, ..Case::any_blocks(len) };
+        self.run(&case, arguments, output, expected, |_| Ok(()))
+    }
+
+    /// Launches, compares `output`, and then on the simulator lets `technique` judge the counters.
+    pub fn run<T: Pod + Into<f64> + Debug>(
+        &self,
+        case: &Case,
+        arguments: &[Arg],
+        output: &Buffer<T>,
+        expected: &[T],
+        technique: impl FnOnce(&Counters) -> Result<()>,
+    ) -> Result<()> {
+        let Case { config, tolerance, .. } = *case;
+        let (actual, log) = self.stream.device().logged(|| {
+            // SAFETY: the signature is the solution's, and the simulator tries the kernel first.
+            unsafe { self.stream.launch(&self.module, self.name, config, arguments)? };
+            self.stream.clone_dtoh(output)
+        });
+        log.outcomes.iter().for_each(|outcome| print!("{}", outcome.output));
+        let actual = actual.context(case.to_string())?;
+        if let Some(warning) = log.findings().next() {
+            bail!("{case}\n{}", warning.render(self.code.sources, false));
+        }
+        let Some(mismatch) = first_mismatch(expected, &actual, tolerance) else {
+            let Some(outcome) = log.outcomes.last() else { return Ok(()) };
+            return technique(&outcome.counters)
+                .context(format!("{case}\nthe result is right, but"));
+        };
+        let writer = match (&mismatch, log.outcomes.last()) {
+            (Mismatch::Element { index, .. }, Some(outcome)) => {
+                outcome.writers.of(output.device_ptr() + (index * size_of::<T>()) as u64)
+            }
+            _ => None,
+        };
+        let mismatch = case.describe(&mismatch);
+        match writer {
+            Some((thread, location)) => {
+                bail!("{case}\n{mismatch}\n{thread} wrote it, at {location}")
+            }
+            None => bail!("{case}\n{mismatch}"),
+        }
+    }
+}

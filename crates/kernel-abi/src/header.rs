@@ -1,0 +1,197 @@
+//! The comment lines at the top of a module: where it came from, and its kernels' signatures.
+//!
+//! ```text
+//! // Made by kernel-builder. Edit the source, not this file.
+//! // fingerprint 5f0c…
+//! // source basics.rs
+//! // kernel double 12 basics.rs
+//! // param input slice 4 f32
+//! ```
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+/// The first word of the line that starts a kernel's signature.
+pub const KERNEL: &str = "kernel";
+/// The first word of a parameter's line.
+pub const PARAMETER: &str = "param";
+const FINGERPRINT: &str = "fingerprint";
+const SOURCE: &str = "source";
+
+/// What a module says of itself. For PTX from another compiler it is empty.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Header<'p> {
+    /// A hash of the sources, and of the flags that they were built with.
+    pub fingerprint: Option<&'p str>,
+    /// The Rust files that it was made from, the first of which declares the others.
+    pub sources: Vec<&'p str>,
+    /// In the order of the source.
+    pub kernels: Vec<Kernel>,
+}
+
+/// A kernel's Rust signature.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Kernel {
+    /// The name of the function, and of its entry in the PTX.
+    pub name: String,
+    /// The source that holds it.
+    pub file: String,
+    /// The line of its name.
+    pub line: u32,
+    /// As Rust has them, so a slice is one.
+    pub parameters: Vec<Parameter>,
+}
+
+/// One of a kernel's Rust parameters.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Parameter {
+    /// As in the source.
+    pub name: String,
+    /// Whether it is a value or a buffer.
+    pub passing: Passing,
+    /// The value's type, or the type that is pointed to.
+    pub element: String,
+    /// The size of that type.
+    pub element_bytes: u64,
+}
+
+/// How a parameter reaches the kernel.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Passing {
+    /// Each thread gets a copy.
+    Value,
+    /// As two of PTX's parameters: an address and a length.
+    Slice {
+        /// Whether the kernel may change the elements, as it may atomics.
+        writable: bool,
+    },
+    /// As an address.
+    Pointer {
+        /// Whether the kernel may write through it.
+        writable: bool,
+    },
+}
+
+impl Passing {
+    const ALL: [Self; 5] = [
+        Self::Value,
+        Self::Slice { writable: false },
+        Self::Slice { writable: true },
+        Self::Pointer { writable: false },
+        Self::Pointer { writable: true },
+    ];
+
+    /// How a header spells it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Value => "value",
+            Self::Slice { writable: false } => "slice",
+            Self::Slice { writable: true } => "mut-slice",
+            Self::Pointer { writable: false } => "const",
+            Self::Pointer { writable: true } => "mut",
+        }
+    }
+}
+
+impl<'p> Header<'p> {
+    /// Reads the comments that `ptx` starts with.
+    pub fn parse(ptx: &'p str) -> Self {
+        Self::from_lines(ptx.lines().map_while(|line| line.strip_prefix("// ")))
+    }
+
+    /// Reads lines that have no `// ` before them. Those that it does not know are passed over.
+    pub fn from_lines(lines: impl IntoIterator<Item = &'p str>) -> Self {
+        let mut header = Self::default();
+        for line in lines {
+            match line.trim_end().split_once(' ') {
+                Some((FINGERPRINT, hash)) => header.fingerprint = Some(hash),
+                Some((SOURCE, path)) => header.sources.push(path),
+                Some((KERNEL, rest)) => header.kernels.extend(Kernel::parse(rest)),
+                Some((PARAMETER, rest)) => {
+                    if let Some(kernel) = header.kernels.last_mut() {
+                        kernel.parameters.extend(Parameter::parse(rest));
+                    }
+                }
+                _ => {}
+            }
+        }
+        header
+    }
+}
+
+impl Kernel {
+    fn parse(text: &str) -> Option<Self> {
+        let (name, rest) = text.split_once(' ')?;
+        let (line, file) = rest.split_once(' ')?;
+        let line = line.parse().ok()?;
+        Some(Self { name: name.into(), file: file.into(), line, parameters: Vec::new() })
+    }
+}
+
+impl Parameter {
+    fn parse(text: &str) -> Option<Self> {
+        let (name, rest) = text.split_once(' ')?;
+        let (word, rest) = rest.split_once(' ')?;
+        let (bytes, element) = rest.split_once(' ')?;
+        Some(Self {
+            name: name.into(),
+            passing: Passing::ALL.into_iter().find(|passing| passing.word() == word)?,
+            element: element.into(),
+            element_bytes: bytes.parse().ok()?,
+        })
+    }
+}
+
+impl fmt::Display for Header<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "// Made by kernel-builder. Edit the source, not this file.")?;
+        if let Some(hash) = self.fingerprint {
+            writeln!(f, "// {FINGERPRINT} {hash}")?;
+        }
+        for path in &self.sources {
+            writeln!(f, "// {SOURCE} {path}")?;
+        }
+        for Kernel { name, file, line, parameters } in &self.kernels {
+            writeln!(f, "// {KERNEL} {name} {line} {file}")?;
+            for Parameter { name, passing, element, element_bytes } in parameters {
+                writeln!(f, "// {PARAMETER} {name} {} {element_bytes} {element}", passing.word())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use alloc::format;
+
+    const RELEASED: &str = "\
+// Made by kernel-builder. Edit the source, not this file.
+// fingerprint 5f0c
+// source my kernels.rs
+// kernel count 12 my kernels.rs
+// param pairs slice 16 [u64; 2]
+// param bins mut-slice 4 u32
+// param from const 1 u8
+// param to mut 4 f32
+// param len value 8 usize
+";
+
+    #[test]
+    fn a_header_is_written_as_it_was_read() {
+        let ptx = format!("{RELEASED}\n// source later.rs\n.version 6.3");
+        let header = Header::parse(&ptx);
+        assert_eq!(header.sources, ["my kernels.rs"]);
+        assert_eq!(header.kernels[0].parameters[0].element, "[u64; 2]");
+        assert_eq!(header.kernels[0].parameters[1].passing, Passing::Slice { writable: true });
+        assert_eq!(format!("{header}"), RELEASED);
+    }
+
+    #[test]
+    fn another_compilers_comments_say_nothing() {
+        let ptx = "// Generated by NVVM\n// kernel of a filter\n// param x\n.version 8.0";
+        assert_eq!(Header::parse(ptx), Header::default());
+    }
+}

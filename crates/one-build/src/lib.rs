@@ -1,0 +1,1 @@
+//! This crate is its `Cargo.toml`. Every command depends on it, through `course`.

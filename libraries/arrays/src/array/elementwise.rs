@@ -1,0 +1,165 @@
+//! Operations on each element, with broadcasting. All are one kernel launch.
+
+use super::layout::{Layout, common_shape};
+use super::{Array, ArrayBase};
+use anyhow::Result;
+use gpu::{Buffer, LaunchConfig, Stream};
+use kernels::arrays;
+use kernels::plan::{AXES, EACH, Plan};
+use std::borrow::Borrow;
+use std::ops::{Add, Div, Mul, Sub};
+
+/// The launcher of a kernel that hands `map` one input.
+pub type Unary =
+    unsafe fn(&Stream, LaunchConfig, &Buffer<f32>, &mut Buffer<f32>, Plan) -> gpu::Result<()>;
+/// The same, with two.
+pub type Binary = unsafe fn(
+    &Stream,
+    LaunchConfig,
+    &Buffer<f32>,
+    &Buffer<f32>,
+    &mut Buffer<f32>,
+    Plan,
+) -> gpu::Result<()>;
+
+/// The inputs must already have the result's shape.
+fn plan(inputs: &[&Layout], constant: f32) -> (LaunchConfig, Plan) {
+    let padded = |sides: &[usize], filler: u32| {
+        std::array::from_fn(|axis| {
+            (axis + sides.len()).checked_sub(AXES).map_or(filler, |at| sides[at] as u32)
+        })
+    };
+    let (len, both) = (inputs[0].len(), [inputs[0], inputs[inputs.len() - 1]]);
+    let plan = Plan {
+        shape: padded(&inputs[0].shape, 1),
+        len: len as u32,
+        is_dense: both
+            .iter()
+            .all(|input| input.is_dense() && input.start.is_multiple_of(EACH))
+            .into(),
+        starts: both.map(|input| input.start as u32),
+        strides: both.map(|input| padded(&input.strides, 0)),
+        constants: [constant, 0.0],
+    };
+    (ops::covering(len, EACH * 256, 256), plan)
+}
+
+impl<S: Borrow<Buffer<f32>>> ArrayBase<S> {
+    // ANCHOR: map
+    /// A new array, from a kernel of your own. `constant` arrives as `plan.constants[0]`.
+    ///
+    /// # Safety
+    /// The kernel must do nothing with its buffers but hand them to `map`.
+    pub unsafe fn map(&self, kernel: Unary, constant: f32) -> Result<Array> {
+        let mut result = Array::unwritten(&self.stream, self.shape())?;
+        let (config, plan) = plan(&[&self.layout], constant);
+        unsafe { kernel(&self.stream, config, self.buffer.borrow(), &mut result.buffer, plan)? };
+        Ok(result)
+    }
+    // ANCHOR_END: map
+
+    /// As [`map`](Self::map), over two arrays that are broadcast together.
+    ///
+    /// # Safety
+    /// As for [`map`](Self::map).
+    pub unsafe fn zip<R: Borrow<Buffer<f32>>>(
+        &self,
+        other: &ArrayBase<R>,
+        kernel: Binary,
+    ) -> Result<Array> {
+        self.check_same_device(other)?;
+        let shape = common_shape(self.shape(), other.shape())?;
+        let (config, plan) =
+            plan(&[&self.layout.broadcast(&shape)?, &other.layout.broadcast(&shape)?], 0.0);
+        let (a, b, mut result) =
+            (self.buffer.borrow(), other.buffer.borrow(), Array::unwritten(&self.stream, &shape)?);
+        unsafe { kernel(&self.stream, config, a, b, &mut result.buffer, plan)? };
+        Ok(result)
+    }
+
+    /// A copy, on the device, whose elements lie row after row.
+    pub fn to_owned(&self) -> Result<Array> {
+        // SAFETY: it is one of the library's own.
+        unsafe { self.map(arrays::copy, 0.0) }
+    }
+
+    /// The square root of each element.
+    pub fn sqrt(&self) -> Result<Array> {
+        // SAFETY: it is one of the library's own.
+        unsafe { self.map(arrays::square_root, 0.0) }
+    }
+}
+
+/// An array that owns its buffer is always dense, so each thread writes just the places that it read.
+impl Array {
+    fn zip_in_place<R: Borrow<Buffer<f32>>>(
+        &mut self,
+        other: &ArrayBase<R>,
+        kernel: Binary,
+    ) -> Result<()> {
+        self.check_same_device(other)?;
+        let (config, plan) = plan(&[&self.layout, &other.layout.broadcast(self.shape())?], 0.0);
+        // SAFETY: it is one of the library's own kernels, and the alias goes first.
+        Ok(unsafe {
+            kernel(
+                &self.stream,
+                config,
+                &self.buffer.alias(),
+                other.buffer.borrow(),
+                &mut self.buffer,
+                plan,
+            )
+        }?)
+    }
+
+    /// As [`map`](Self::map), over the array's own elements. It allocates nothing.
+    ///
+    /// # Safety
+    /// As for [`map`](Self::map).
+    pub unsafe fn map_in_place(&mut self, kernel: Unary, constant: f32) -> Result<()> {
+        let (config, plan) = plan(&[&self.layout], constant);
+        Ok(unsafe { kernel(&self.stream, config, &self.buffer.alias(), &mut self.buffer, plan) }?)
+    }
+}
+
+/// The operators give a `Result`, since shapes can disagree and memory can run out. `+=` could not,
+/// so the forms that work in place are methods.
+macro_rules! operators {
+    ($($operator:ident $method:ident: $arrays:ident, $number:ident, $in_place:ident, $number_in_place:ident;)*) => {$(
+        impl<S: Borrow<Buffer<f32>>, R: Borrow<Buffer<f32>>> $operator<&ArrayBase<R>> for &ArrayBase<S> {
+            type Output = Result<Array>;
+
+            fn $method(self, other: &ArrayBase<R>) -> Result<Array> {
+                // SAFETY: it is one of the library's own, as are those below.
+                unsafe { self.zip(other, arrays::$arrays) }
+            }
+        }
+
+        impl<S: Borrow<Buffer<f32>>> $operator<f32> for &ArrayBase<S> {
+            type Output = Result<Array>;
+
+            fn $method(self, number: f32) -> Result<Array> {
+                unsafe { self.map(arrays::$number, number) }
+            }
+        }
+
+        impl Array {
+            /// The operator, over this array's own elements. `other` is broadcast to its shape.
+            pub fn $in_place<R: Borrow<Buffer<f32>>>(&mut self, other: &ArrayBase<R>) -> Result<()> {
+                self.zip_in_place(other, arrays::$arrays)
+            }
+
+            /// The operator with a number, over this array's own elements.
+            pub fn $number_in_place(&mut self, number: f32) -> Result<()> {
+                unsafe { self.map_in_place(arrays::$number, number) }
+            }
+        }
+    )*};
+}
+
+operators! {
+    Add add: add, add_number, add_in_place, add_number_in_place;
+    Sub sub: subtract, subtract_number, sub_in_place, sub_number_in_place;
+    Mul mul: multiply, multiply_number, mul_in_place, mul_number_in_place;
+    Div div: divide, divide_number, div_in_place, div_number_in_place;
+}

@@ -1,0 +1,180 @@
+//! Examples with their right answers.
+
+use crate::each;
+use anyhow::{Context, Result, bail, ensure};
+use arrays::Array;
+use csv_file::Csv;
+use dataframes::{Frame, cell};
+use gpu::Device;
+use rand::{SeedableRng, rngs::SmallRng, seq::SliceRandom};
+use serde_json::Value;
+use std::collections::HashMap;
+
+/// The most different labels that a data set may have.
+pub const MOST_CLASSES: usize = 1000;
+
+// ANCHOR: dataset
+/// Examples, each with the class that it belongs to.
+pub struct Dataset {
+    /// A row for each example, on the device.
+    pub features: Array,
+    /// Each example's place in `classes`.
+    pub labels: Vec<u32>,
+    /// Each class's name.
+    pub classes: Vec<String>,
+}
+// ANCHOR_END: dataset
+
+impl Dataset {
+    /// Every column but `label` and those in `unused` is a feature. An error names the file's line.
+    pub fn from_csv(device: &Device, csv: &Csv, label: &str, unused: &[String]) -> Result<Self> {
+        let label = csv.find(label)?;
+        let unused = unused.iter().map(|name| csv.find(name)).collect::<Result<Vec<_>>>()?;
+        let kept: Vec<_> = (0..csv.table.num_columns())
+            .filter(|at| *at == label || !unused.contains(at))
+            .collect();
+        let name = |at: usize| csv.table.schema_ref().field(at).name();
+        for at in kept.iter().filter(|at| **at != label) {
+            csv.find_numbers(name(*at)).with_context(|| {
+                format!(
+                    "a feature must be numbers; to leave this one out, say --drop \"{}\"",
+                    name(*at)
+                )
+            })?;
+        }
+        let table = Frame::from_arrow(device, &csv.table.project(&kept)?)?;
+        let (label, place) = (name(label), |row: usize| format!("line {}", csv.lines[row]));
+        ensure!(table.rows() > 0, "the table has no rows");
+        let (labels, classes) = number_classes(&table, label, place)?;
+        let features =
+            table.drop_columns(&[label]).context("there are no features besides the label")?;
+        Ok(Self { features: to_matrix(&features, place)?, labels, classes })
+    }
+
+    /// How many examples there are.
+    pub fn rows(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// Those examples, in that order. Only the row numbers travel.
+    pub fn take(&self, rows: &[u32]) -> Result<Self> {
+        let labels = rows.iter().map(|row| self.labels.get(*row as usize).copied());
+        let labels = labels
+            .collect::<Option<_>>()
+            .with_context(|| format!("there are only {} rows", self.rows()))?;
+        Ok(Self {
+            features: take_rows(&self.features, rows)?,
+            labels,
+            classes: self.classes.clone(),
+        })
+    }
+
+    // ANCHOR: split
+    /// A training set and a test set. The test set gets one in five of every class, at random.
+    pub fn split(&self, seed: u64) -> Result<(Self, Self)> {
+        let mut rows: Vec<u32> = (0..self.rows() as u32).collect();
+        rows.shuffle(&mut SmallRng::seed_from_u64(seed));
+        let mut seen = vec![0; self.classes.len()];
+        let (test, train): (Vec<u32>, Vec<u32>) = rows.iter().partition(|row| {
+            let seen = &mut seen[self.labels[**row as usize] as usize];
+            *seen += 1;
+            *seen % 5 == 2
+        });
+        ensure!(!test.is_empty(), "no class has two rows, so none can be held back for testing");
+        Ok((self.take(&train)?, self.take(&test)?))
+    }
+    // ANCHOR_END: split
+}
+
+pub(crate) fn take_rows(matrix: &Array, rows: &[u32]) -> Result<Array> {
+    let (stream, (_, columns)) = (matrix.stream(), matrix.dim2()?);
+    let (config, on_device) = (each(rows.len() * columns), stream.clone_htod(rows)?);
+    Array::written(stream, &[rows.len(), columns], |output| {
+        // SAFETY: there is a thread for each element, and the kernel checks the rows.
+        Ok(unsafe {
+            kernels::learning::take_rows(
+                stream,
+                config,
+                matrix.buffer(),
+                &on_device,
+                output,
+                columns as u32,
+            )
+        }?)
+    })
+}
+
+fn to_matrix(table: &Frame, place: impl Fn(usize) -> String) -> Result<Array> {
+    let names: Vec<&str> = table.names().collect();
+    let (stream, width) = (table.column(names[0])?.stream(), names.len() as u32);
+    let mut first_bad = stream.clone_htod(&vec![u32::MAX; names.len()])?;
+    // ANCHOR: to_matrix
+    let matrix = Array::written(stream, &[table.rows(), names.len()], |matrix| {
+        for (at, name) in (0..).zip(&names) {
+            let cells = table
+                .column(name)?
+                .number_cells()
+                .with_context(|| format!("`{name}` cannot be a feature"))?;
+            // SAFETY: there is a thread for each row, and the matrix has this column.
+            unsafe {
+                kernels::learning::fill_column(
+                    stream,
+                    each(table.rows()),
+                    cells,
+                    matrix,
+                    at,
+                    width,
+                    &mut first_bad,
+                )?
+            };
+        }
+        Ok(())
+    })?;
+    // ANCHOR_END: to_matrix
+    match stream.clone_dtoh(&first_bad)?.into_iter().zip(&names).min_by_key(|(row, _)| *row) {
+        Some((row, name)) if row < u32::MAX => {
+            let (place, column) = (place(row as usize), table.column(name)?.to_arrow()?);
+            ensure!(
+                !column.is_null(row as usize),
+                "`{name}` is missing on {place}; fill it in, remove the row, or leave the column out"
+            );
+            bail!(
+                "`{name}` is {} on {place}, and a feature must lie within ±1e15",
+                cell(&column, row as usize)
+            )
+        }
+        _ => Ok(matrix),
+    }
+}
+
+/// Each row's class, and the classes' names in order.
+fn number_classes(
+    table: &Frame,
+    label: &str,
+    place: impl Fn(usize) -> String,
+) -> Result<(Vec<u32>, Vec<String>)> {
+    let (column, mut names) = (table.column(label)?.to_arrow()?, Vec::new());
+    for row in 0..column.len() {
+        names.push(match cell(&column, row) {
+            Value::Null => bail!("the label `{label}` is missing on {}", place(row)),
+            Value::String(text) => text,
+            number => number.to_string(),
+        });
+    }
+    let mut classes = names.clone();
+    let size = |name: &str| name.parse().unwrap_or(f64::INFINITY);
+    classes.sort_by(|a, b| size(a).total_cmp(&size(b)).then(a.cmp(b)));
+    classes.dedup();
+    ensure!(
+        classes.len() > 1,
+        "every row's `{label}` is `{}`, and learning needs two classes or more",
+        classes[0]
+    );
+    ensure!(
+        classes.len() <= MOST_CLASSES,
+        "`{label}` has {} different values, and the limit is {MOST_CLASSES} classes; is it a measurement?",
+        classes.len()
+    );
+    let numbers: HashMap<&String, u32> = classes.iter().zip(0..).collect();
+    Ok((names.iter().map(|name| numbers[name]).collect(), classes))
+}

@@ -1,0 +1,27 @@
+#[path = "common/sectors.rs"]
+mod sectors;
+
+use anyhow::Result;
+use gpu::Arg;
+use judge::technique::coalesced;
+use judge::{Answer, Case, SHAPES, random};
+use sectors::sectors;
+
+pub fn check(answer: &Answer) -> Result<()> {
+    let stream = &answer.stream;
+    for (rows, columns) in SHAPES {
+        let (matrix, scales) = (random(1, rows * columns, 1.0..9.0), random(2, columns, 1.0..9.0));
+        let expected: Vec<f32> =
+            matrix.iter().zip(scales.iter().cycle()).map(|(x, s)| x * s).collect();
+        let (input, scales) = (stream.clone_htod(&matrix)?, stream.clone_htod(&scales)?);
+        let output = stream.alloc(matrix.len())?;
+        let config = Case::list(matrix.len(), 256).config;
+        let case = Case { config, ..Case::table((rows, columns), (1, 1)) };
+        let arguments =
+            [Arg::slice(&input), Arg::slice(&scales), Arg::pointer(&output), Arg::value(rows)];
+        answer.run(&case, &arguments, &output, &expected, |counters| {
+            coalesced(counters, sectors(columns))
+        })?;
+    }
+    Ok(())
+}

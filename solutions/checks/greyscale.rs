@@ -1,0 +1,24 @@
+#[path = "common/pixels.rs"]
+mod pixels;
+
+use anyhow::Result;
+use gpu::Arg;
+use judge::technique::any;
+use judge::{Answer, Case, SHAPES, random_whole};
+use pixels::{picture_case, width_and_height};
+
+pub fn check(answer: &Answer) -> Result<()> {
+    for shape in SHAPES {
+        let pixels = random_whole(1, shape.0 * shape.1, 0..u32::MAX);
+        let grey = |p: &u32| (77 * (p & 255) + 150 * (p >> 8 & 255) + 29 * (p >> 16 & 255)) >> 8;
+        let expected: Vec<u32> =
+            pixels.iter().map(|p| p & 0xff00_0000 | (grey(p) * 0x01_0101)).collect();
+        let (input, output) =
+            (answer.stream.clone_htod(&pixels)?, answer.stream.alloc(pixels.len())?);
+        let [width, height] = width_and_height(shape);
+        let arguments = [Arg::slice(&input), Arg::pointer(&output), width, height];
+        let case = Case { is_pixels: true, ..picture_case(shape) };
+        answer.run(&case, &arguments, &output, &expected, any)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,22 @@
+#[path = "common/matrices.rs"]
+mod matrices;
+#[path = "common/tensor_cores.rs"]
+mod tensor_cores;
+
+use anyhow::Result;
+use gpu::Arg;
+use judge::Answer;
+use matrices::{case, factors, product};
+use ops::Shape;
+use tensor_cores::{upload, uses_tensor_cores};
+
+pub fn check(answer: &Answer) -> Result<()> {
+    let shape = Shape::new(16, 8, 8);
+    let [a, b] = factors(shape);
+    let (expected, c) = (product(&a, &b, shape), answer.stream.alloc(16 * 8)?);
+    let (a, b) = (upload(answer, &a)?, upload(answer, &b)?);
+    let arguments = [Arg::slice(&a), Arg::slice(&b), Arg::pointer(&c)];
+    answer.run(&case(shape, (16, 8), (32, 1)), &arguments, &c, &expected, |counters| {
+        uses_tensor_cores(counters, shape)
+    })
+}
