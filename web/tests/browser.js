@@ -24,6 +24,8 @@ const FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
+  // Routing requests would block other hosts too, but it turns the cache off.
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 const SUB_PATH = "/some/where/";
 
@@ -32,9 +34,8 @@ const server = createServer(async (request, response) => {
   try {
     assert(path.startsWith(SUB_PATH));
     const body = await readFile(join(BOOK, path.slice(SUB_PATH.length)));
-    response
-      .writeHead(200, { "Content-Type": TYPES[extname(path)] ?? "application/octet-stream" })
-      .end(body);
+    const type = TYPES[extname(path)] ?? "application/octet-stream";
+    response.writeHead(200, { "Content-Type": type, "Cache-Control": "max-age=3600" }).end(body);
   } catch {
     response.writeHead(404).end();
   }
@@ -59,10 +60,6 @@ export async function open(test, path, options = {}) {
       faults.push(`${page.url()}: ${message.text()} ${message.location().url}`);
   });
   context.on("request", (request) => requests.push(request.url()));
-  await context.route(
-    (url) => !url.href.startsWith(TOP),
-    (route) => route.abort(),
-  );
   test.after(async () => {
     await context.close();
     assert.deepEqual([...faults, ...requests.filter((url) => !url.startsWith(TOP))], []);
