@@ -20,6 +20,25 @@ pub(crate) fn solutions() -> Result<Package> {
     Ok(Package::new(root(), &["solutions/ch*".into()], "solutions/ptx")?)
 }
 
+/// Rewrites the committed PTX that is stale. If it may only check, it returns whether none is.
+pub fn refresh_ptx(only_check: bool) -> Result<bool> {
+    let mut all_fresh = true;
+    for package in committed_kernels()? {
+        let stale: Vec<_> =
+            package.status()?.into_iter().filter(|status| !status.is_fresh).collect();
+        if only_check {
+            stale.iter().for_each(|status| {
+                println!("{} is stale; run `cargo lab ptx`", status.ptx.display())
+            });
+            all_fresh &= stale.is_empty();
+        } else if !stale.is_empty() {
+            ensure_tools()?;
+            package.commit()?.iter().for_each(|path| println!("wrote {}", path.display()));
+        }
+    }
+    Ok(all_fresh)
+}
+
 pub struct Built {
     pub optimised: String,
     pub checking: Option<String>,

@@ -14,7 +14,7 @@ pub mod project;
 pub mod run;
 pub mod tutor;
 
-pub use built::{Built, committed_kernels, ensure_tools};
+pub use built::{Built, committed_kernels, ensure_tools, refresh_ptx};
 pub use catalog::{
     Catalog, EARLIER_SKELETONS, Lab, LabKind, WrongAnswer, all, find, outline, split,
 };

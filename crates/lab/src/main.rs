@@ -93,7 +93,7 @@ fn run(Cli { route, command }: Cli) -> Result<bool> {
         Command::New { dir, git } => lab::project::create(&dir, git.as_deref()),
         Command::Setup => setup(),
         Command::Doctor => doctor::report(),
-        Command::Ptx { check } => ptx(check),
+        Command::Ptx { check } => lab::refresh_ptx(check),
     }
 }
 
@@ -101,22 +101,4 @@ fn setup() -> Result<bool> {
     lab::ensure_tools()?;
     println!("The kernel tools are ready.");
     Ok(true)
-}
-
-fn ptx(only_check: bool) -> Result<bool> {
-    let mut all_fresh = true;
-    for package in lab::committed_kernels()? {
-        let stale: Vec<_> =
-            package.status()?.into_iter().filter(|status| !status.is_fresh).collect();
-        if only_check {
-            stale.iter().for_each(|status| {
-                println!("{} is stale; run `cargo lab ptx`", status.ptx.display())
-            });
-            all_fresh &= stale.is_empty();
-        } else if !stale.is_empty() {
-            lab::ensure_tools()?;
-            package.commit()?.iter().for_each(|path| println!("wrote {}", path.display()));
-        }
-    }
-    Ok(all_fresh)
 }

@@ -26,19 +26,7 @@ pub fn all(only_check: bool) -> Result<()> {
         ensure!(drifted.is_empty(), "run `cargo xtask generate`, for {}", drifted.join(", "));
     }
     files.save()?;
-    commit_ptx(only_check)
-}
-
-fn commit_ptx(only_check: bool) -> Result<()> {
-    for package in lab::committed_kernels()? {
-        if let Some(stale) = package.status()?.iter().find(|status| !status.is_fresh) {
-            ensure!(!only_check, "run `cargo xtask generate`, for {}", stale.ptx.display());
-            lab::ensure_tools()?;
-            for path in package.commit()? {
-                println!("wrote {}", path.strip_prefix(root()).unwrap_or(&path).display());
-            }
-        }
-    }
+    ensure!(lab::refresh_ptx(only_check)?, "run `cargo xtask generate`, for the stale PTX");
     Ok(())
 }
 
