@@ -13,6 +13,7 @@ const STEPS: &[&str] = &[
     "kernel-builder/src/adapt.rs",
     "kernel-builder/src/compile.rs",
     "kernel-builder/src/ir",
+    "kernel-builder/src/one_file.rs",
     "kernel-builder/src/ptx.rs",
     "kernel-builder/src/runtime.rs",
 ];

@@ -1,7 +1,7 @@
 use anyhow::{Context, Result};
 use gpu::Arg;
 use judge::technique::any;
-use judge::{Answer, Case, SIZES, expect_values, random_whole};
+use judge::{Answer, Case, expect_values, random_whole};
 
 pub fn check(answer: &Answer) -> Result<()> {
     // The map is small, so that many points are equally near two centres.
@@ -11,7 +11,7 @@ pub fn check(answer: &Answer) -> Result<()> {
             .map(|xy| [xy[0] as i32 - 5, xy[1] as i32])
             .collect::<Vec<_>>()
     };
-    for (n, k) in SIZES.into_iter().zip([3, 1, 7].into_iter().cycle()) {
+    for (n, k) in answer.lengths().into_iter().zip([3, 1, 7].into_iter().cycle()) {
         let (points, centres) = (places(1, n), places(2, k));
         let best = |[x, y]: &[i32; 2]| {
             (0..k).min_by_key(|c| (x - centres[*c][0]).pow(2) + (y - centres[*c][1]).pow(2))

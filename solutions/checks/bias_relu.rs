@@ -1,13 +1,17 @@
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use gpu::Arg;
-use judge::{Answer, Case, SHAPES, random_whole};
+use judge::cost::BYTES_WRITTEN;
+use judge::technique::at_most;
+use judge::{Answer, Case, random_whole};
 
 pub fn check(answer: &Answer) -> Result<()> {
     // Small whole numbers, whose sums are exact in any order.
     let whole = |seed, len| {
         random_whole(seed, len, 0..9).into_iter().map(|x| x as f32 - 4.0).collect::<Vec<_>>()
     };
-    for (shape @ (rows, columns), k) in SHAPES.into_iter().zip([2, 1, 5].into_iter().cycle()) {
+    for (shape @ (rows, columns), k) in
+        answer.shapes().into_iter().zip([2, 1, 5].into_iter().cycle())
+    {
         let (x, w, bias) = (whole(1, rows * k), whole(2, k * columns), whole(3, columns));
         let sum = |i: usize| {
             (0..k).map(|j| x[i / columns * k + j] * w[j * columns + i % columns]).sum::<f32>()
@@ -18,12 +22,8 @@ pub fn check(answer: &Answer) -> Result<()> {
         let (x, w, bias, y) = (x?, w?, bias?, answer.stream.alloc(rows * columns)?);
         let arguments =
             [Arg::slice(&x), Arg::slice(&w), Arg::slice(&bias), Arg::pointer(&y), Arg::value(k)];
-        answer.run(&Case::table(shape, (32, 4)), &arguments, &y, &expected, |counters| {
-            ensure!(
-                counters.global_store_bytes == y.num_bytes() as u64,
-                "it writes a result more than once"
-            );
-            Ok(())
+        answer.run(&Case::table(shape, (32, 4)), &arguments, &y, &expected, |seen| {
+            at_most(seen, &BYTES_WRITTEN, y.num_bytes())
         })?;
     }
     Ok(())

@@ -3,13 +3,14 @@ mod sectors;
 
 use anyhow::Result;
 use gpu::Arg;
-use judge::technique::coalesced;
-use judge::{Answer, Case, SHAPES, random};
+use judge::cost::STORES;
+use judge::technique::{by_whole_warps, coalesced};
+use judge::{Answer, Case, random};
 use sectors::sectors;
 
 pub fn check(answer: &Answer) -> Result<()> {
     let stream = &answer.stream;
-    for (rows, columns) in SHAPES {
+    for (rows, columns) in answer.shapes() {
         let (matrix, scales) = (random(1, rows * columns, 1.0..9.0), random(2, columns, 1.0..9.0));
         let expected: Vec<f32> =
             matrix.iter().zip(scales.iter().cycle()).map(|(x, s)| x * s).collect();
@@ -19,8 +20,9 @@ pub fn check(answer: &Answer) -> Result<()> {
         let case = Case { config, ..Case::table((rows, columns), (1, 1)) };
         let arguments =
             [Arg::slice(&input), Arg::slice(&scales), Arg::pointer(&output), Arg::value(rows)];
-        answer.run(&case, &arguments, &output, &expected, |counters| {
-            coalesced(counters, sectors(columns))
+        answer.run(&case, &arguments, &output, &expected, |seen| {
+            coalesced(seen, sectors(columns))?;
+            by_whole_warps(seen, &STORES, matrix.len())
         })?;
     }
     Ok(())

@@ -1,14 +1,15 @@
 #[path = "common/devices.rs"]
 mod devices;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use arrays::Array;
 use devices::several;
 use gpu::Device;
-use judge::random;
+use judge::technique::any;
+use judge::{LONG, Seen, Trial, random};
 
-pub fn check(device: &Device, answer: fn(&[Array]) -> Result<f64>) -> Result<()> {
-    for lengths in [&[33, 33][..], &[1009, 1, 31], &[257, 0, 2], &[5]] {
+pub fn check(trial: &Trial, answer: fn(&[Array]) -> Result<f64>) -> Result<()> {
+    for lengths in trial.sizes([&[33, 33][..], &[1009, 1, 31], &[257, 0, 2], &[5]], &[LONG]) {
         let numbers: Vec<Vec<f32>> = lengths
             .iter()
             .zip(1..)
@@ -16,24 +17,29 @@ pub fn check(device: &Device, answer: fn(&[Array]) -> Result<f64>) -> Result<()>
             .collect();
         let all = numbers.concat();
         let expected = all.iter().map(|x| f64::from(*x)).sum::<f64>() / all.len() as f64;
+        let devices = several(trial, lengths.len());
         let upload =
             |(device, own): (&Device, &Vec<f32>)| Array::from_slice(device, &[own.len()], own);
-        let parts = several(device, lengths.len())
-            .iter()
-            .zip(&numbers)
-            .map(upload)
-            .collect::<Result<Vec<_>>>()?;
-        let check = || {
-            let (mean, log) = device.logged(|| answer(&parts));
-            let (mean, back) = (mean?, log.downloads().iter().sum::<u64>());
-            ensure!(
-                course::relative_error(expected, mean) < 1e-6,
-                "the mean should be {expected}, but is {mean}"
-            );
-            ensure!(back <= 8, "the result is right, but {back} bytes came back from one device");
-            Ok(())
-        };
-        check().with_context(|| format!("with parts of {lengths:?} numbers:"))?;
+        let parts = devices.iter().zip(&numbers).map(upload).collect::<Result<Vec<_>>>()?;
+        // A log is of one device, so each has its turn at being watched.
+        for (device, _) in devices.iter().zip(lengths).filter(|(_, len)| **len > 0) {
+            let right = |mean: f64, seen: &Seen| {
+                let is_close = course::relative_error(expected, mean) < 1e-6;
+                ensure!(is_close, "the mean should be {expected}, but is {mean}");
+                let back: u64 = seen.downloads().iter().sum();
+                ensure!(
+                    back <= 8,
+                    "the result is right, but {back} bytes came back from one device"
+                );
+                Ok(())
+            };
+            trial.on(device).case(
+                &format!("parts of {lengths:?} numbers"),
+                || answer(&parts),
+                right,
+                any,
+            )?;
+        }
     }
     Ok(())
 }

@@ -3,12 +3,13 @@ mod pixels;
 
 use anyhow::Result;
 use gpu::Arg;
-use judge::technique::any;
-use judge::{Answer, SHAPES, random_bytes};
+use judge::cost::STORES;
+use judge::technique::by_whole_warps;
+use judge::{Answer, random_bytes};
 use pixels::{picture_case, width_and_height};
 
 pub fn check(answer: &Answer) -> Result<()> {
-    for shape @ (rows, columns) in SHAPES {
+    for shape @ (rows, columns) in answer.shapes() {
         let pixels = random_bytes(1, rows * columns, 256);
         let strength = |i: usize| {
             let (row, column) = (i / columns, i % columns);
@@ -24,7 +25,9 @@ pub fn check(answer: &Answer) -> Result<()> {
             (answer.stream.clone_htod(&pixels)?, answer.stream.alloc(pixels.len())?);
         let [width, height] = width_and_height(shape);
         let arguments = [Arg::slice(&input), Arg::pointer(&output), width, height];
-        answer.run(&picture_case(shape), &arguments, &output, &expected, any)?;
+        answer.run(&picture_case(shape), &arguments, &output, &expected, |seen| {
+            by_whole_warps(seen, &STORES, expected.len())
+        })?;
     }
     Ok(())
 }

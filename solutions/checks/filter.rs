@@ -7,16 +7,16 @@ use anyhow::{Result, ensure};
 use dataframes::Frame;
 use dataframes::serde_json::json;
 use flights::{expect_rows, flights};
-use gpu::Device;
+use judge::Trial;
 
-pub fn check(device: &Device, answer: fn(&Frame) -> Result<Frame>) -> Result<()> {
-    for len in [33, 1, 1009, 0] {
-        let (all, table) = flights(device, len)?;
+pub fn check(trial: &Trial, answer: fn(&Frame) -> Result<Frame>) -> Result<()> {
+    for len in trial.sizes([33, 1, 1009, 0], 1 << 20) {
+        let (all, table) = flights(trial, len)?;
         let kept = all
             .iter()
             .filter(|one| one.left > Some(0) && one.landed.is_some_and(|delay| delay <= 0));
         expect_rows(
-            (device, len),
+            (trial, len),
             || answer(&table),
             kept.map(|one| json!([one.dest, one.left])).collect(),
             |log| {

@@ -9,13 +9,16 @@ use pixels::{picture_case, width_and_height};
 
 /// The limits are low enough that rounding changes no count: the reference is in `f64`.
 pub fn check(answer: &Answer) -> Result<()> {
-    for (shape @ (rows, columns), spacing, limit) in [
-        ((3, 4), 1.0f32, 20),
-        ((1, 1), 1.0, 5),
-        ((33, 47), 0.0625, 20),
-        ((19, 5), 0.125, 0),
-        ((41, 101), 0.03125, 12),
-    ] {
+    for (shape @ (rows, columns), spacing, limit) in answer.trial.sizes(
+        [
+            ((3, 4), 1.0f32, 20),
+            ((1, 1), 1.0, 5),
+            ((33, 47), 0.0625, 20),
+            ((19, 5), 0.125, 0),
+            ((41, 101), 0.03125, 12),
+        ],
+        ((1024, 1536), 1.0 / 512.0, 4),
+    ) {
         let count = |i: usize| {
             let [a, b] = [i % columns, i / columns].map(|at| at as f64 * f64::from(spacing));
             let step =

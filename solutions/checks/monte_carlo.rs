@@ -1,6 +1,7 @@
 use anyhow::Result;
 use gpu::{Arg, LaunchConfig};
-use judge::technique::global_atomics_at_most;
+use judge::cost::ATOMICS;
+use judge::technique::at_most_or;
 use judge::{Answer, Case};
 
 pub fn check(answer: &Answer) -> Result<()> {
@@ -9,18 +10,20 @@ pub fn check(answer: &Answer) -> Result<()> {
         let bits = (bits ^ bits >> 16).wrapping_mul(0x85eb_ca6b);
         (bits ^ bits >> 13).wrapping_mul(0xc2b2_ae35) >> 20
     };
-    for darts in [1009, 1, 33, 20_011, 0u32] {
+    let small = [(1009, 3), (1, 3), (33, 3), (20_011, 3), (0u32, 3), (40_009, 47)];
+    for (darts, blocks) in answer.trial.sizes(small, (1 << 28, 4096)) {
         let is_hit = |n: &u32| twelve_bits(2 * n).pow(2) + twelve_bits(2 * n + 1).pow(2) < 1 << 24;
         let (hits, expected) =
             (answer.stream.alloc_zeros(1)?, (0..darts).filter(is_hit).count() as u32);
-        let case = Case::new(format!("{darts} dart(s)"), LaunchConfig::new(3, 96));
-        answer.run(
-            &case,
-            &[Arg::value(darts), Arg::slice(&hits)],
-            &hits,
-            &[expected],
-            |counters| global_atomics_at_most(counters, case.config.threads()),
-        )?;
+        let case = Case::new(format!("{darts} dart(s)"), LaunchConfig::new(blocks, 96));
+        answer.run(&case, &[Arg::value(darts), Arg::slice(&hits)], &hits, &[expected], |seen| {
+            at_most_or(
+                seen,
+                &ATOMICS,
+                case.config.threads() as usize,
+                "count in a variable, and hand it in after the loop",
+            )
+        })?;
     }
     Ok(())
 }

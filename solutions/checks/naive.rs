@@ -7,5 +7,5 @@ use judge::technique::any;
 use matrices::{PRODUCTS, multiply};
 
 pub fn check(answer: &Answer) -> Result<()> {
-    multiply(answer, &PRODUCTS, (1, 1), |counters, _| any(counters))
+    multiply(answer, &PRODUCTS, (1, 1), |seen, _| any(seen))
 }

@@ -14,9 +14,9 @@ pub fn check(answer: &Answer) -> Result<()> {
     let shape = Shape::new(16, 8, 8);
     let [a, b] = factors(shape);
     let (expected, c) = (product(&a, &b, shape), answer.stream.alloc(16 * 8)?);
-    let (a, b) = (upload(answer, &a)?, upload(answer, &b)?);
+    let (a, b) = (upload(&answer.stream, &a)?, upload(&answer.stream, &b)?);
     let arguments = [Arg::slice(&a), Arg::slice(&b), Arg::pointer(&c)];
-    answer.run(&case(shape, (16, 8), (32, 1)), &arguments, &c, &expected, |counters| {
-        uses_tensor_cores(counters, shape)
+    answer.run(&case(shape, (16, 8), (32, 1)), &arguments, &c, &expected, |seen| {
+        uses_tensor_cores(seen, shape)
     })
 }

@@ -1,17 +1,19 @@
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use arrays::Array;
-use gpu::Device;
-use judge::{expect_values, random};
+use judge::cost::BYTES_WRITTEN;
+use judge::{Seen, Trial, expect_values, random};
 use onnx::{Model, Operator, Session, writer};
 
-pub fn check(device: &Device, answer: fn() -> Operator) -> Result<()> {
+pub fn check(trial: &Trial, answer: fn() -> Operator) -> Result<()> {
     let mut model = Model::default().output("y", "n c h w").input("x", "n c h w");
     let names = ["x", "scale", "bias", "mean", "variance"];
     model = names[1..].iter().fold(model, |model, name| model.input(name, "c"));
     let model =
         model.node_with("BatchNormalization", &names, "y", vec![writer::float("epsilon", 0.5)]);
-    let session = Session::with_operators(device, &model, &[answer()])?;
-    for shape @ [n, c, h, w] in [[2, 3, 3, 3], [1, 1, 1, 1], [3, 5, 7, 31]] {
+    let session = Session::with_operators(trial, &model, &[answer()])?;
+    for shape @ [n, c, h, w] in
+        trial.sizes([[2, 3, 3, 3], [1, 1, 1, 1], [3, 5, 7, 31]], [32, 64, 56, 56])
+    {
         let (x, [scale, bias, mean, variance]) = (
             random(1, n * c * h * w, 5.0..9.0),
             [2, 3, 4, 5].map(|seed| random(seed, c, 1.0..4.0)),
@@ -21,24 +23,27 @@ pub fn check(device: &Device, answer: fn() -> Operator) -> Result<()> {
             (x - mean[at]) / (variance[at] + 0.5).sqrt() * scale[at] + bias[at]
         };
         let expected: Vec<f32> = x.iter().enumerate().map(y).collect();
-        let check = || {
+        let inputs = || -> Result<Vec<Array>> {
             let small = [&scale, &bias, &mean, &variance]
-                .map(|numbers| Array::from_slice(device, &[c], numbers));
-            let inputs = [Array::from_slice(device, &shape, &x)]
-                .into_iter()
-                .chain(small)
-                .collect::<Result<_>>()?;
-            let (outputs, log) = device.logged(|| session.run(inputs));
-            expect_values(&expected, &outputs?[0].to_vec()?, 1e-4)?;
-            ensure!(log.downloads().is_empty(), "the result is right, but it copies to the host");
-            let passes = log.counters().global_store_bytes as usize / (4 * x.len());
+                .map(|numbers| Array::from_slice(trial, &[c], numbers));
+            [Array::from_slice(trial, &shape, &x)].into_iter().chain(small).collect()
+        };
+        let technique = |seen: &Seen| {
+            ensure!(seen.downloads().is_empty(), "it copies to the host");
+            let passes = seen.total(&BYTES_WRITTEN) as usize / (4 * x.len());
             ensure!(
                 x.len() < 1000 || passes <= 2,
-                "the result is right, but it goes over the large array {passes} times"
+                "it goes over the large array {passes} times\n\
+                 help: work out one factor and one shift for each channel, on the small arrays"
             );
             Ok(())
         };
-        check().with_context(|| format!("with the shape {shape:?}:"))?;
+        trial.case(
+            &format!("the shape {shape:?}"),
+            || session.run(inputs()?),
+            |outputs, _| expect_values(&expected, &outputs[0].to_vec()?, 1e-4),
+            technique,
+        )?;
     }
     Ok(())
 }

@@ -1,10 +1,11 @@
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use gpu::Arg;
-use judge::technique::coalesced;
-use judge::{Answer, Case, random_whole};
+use judge::cost::{BANK_CONFLICTS, LOADS};
+use judge::technique::{at_most_or, by_whole_warps, coalesced};
+use judge::{Answer, Case, LONG, random_whole};
 
 pub fn check(answer: &Answer) -> Result<()> {
-    for students in [32, 1, 31, 33, 257] {
+    for students in answer.trial.sizes([32, 1, 31, 33, 257, 2503], LONG / 32) {
         let marks = random_whole(1, 32 * students, 0..101);
         let expected: Vec<u32> = marks.chunks(32).map(|own| own.iter().sum()).collect();
         let (input, output) = (answer.stream.clone_htod(&marks)?, answer.stream.alloc(students)?);
@@ -14,10 +15,11 @@ pub fn check(answer: &Answer) -> Result<()> {
             &[Arg::slice(&input), Arg::pointer(&output)],
             &output,
             &expected,
-            |counters| {
-                let conflicts = counters.shared_bank_conflicts;
-                ensure!(conflicts == 0, "it has {conflicts} bank conflicts");
-                coalesced(counters, 4)
+            |seen| {
+                let advice = "word n is in bank n % 32, and no two lanes should ask one bank for different words";
+at_most_or(seen, &BANK_CONFLICTS, 0, advice)?;
+by_whole_warps(seen, &LOADS, marks.len())?;
+                coalesced(seen, 4)
             },
         )?;
     }

@@ -5,10 +5,10 @@ use anyhow::Result;
 use columns::{delays, upload};
 use gpu::Arg;
 use judge::technique::any;
-use judge::{Answer, Case, SIZES};
+use judge::{Answer, Case};
 
 pub fn check(answer: &Answer) -> Result<()> {
-    for (len, window) in SIZES.into_iter().zip([3, 1, 2, 40, 1, 5, 2, 7, 3]) {
+    for (len, window) in answer.lengths().into_iter().zip([3, 1, 2, 40, 1, 5, 2, 7, 4, 3]) {
         let column = delays(1, len);
         let peak = |row: usize| {
             column[..=row].iter().rev().take(window).flatten().copied().max().unwrap_or(i32::MIN)

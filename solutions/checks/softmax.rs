@@ -1,10 +1,10 @@
 use anyhow::Result;
 use gpu::Arg;
 use judge::technique::any;
-use judge::{Answer, Case, random};
+use judge::{Answer, Case, LONG, random};
 
 pub fn check(answer: &Answer) -> Result<()> {
-    for rows in [1, 5, 33, 0] {
+    for rows in answer.trial.sizes([1, 5, 33, 0, 131], LONG / 128) {
         let mut scores = random(1, 32 * rows, -4.0..4.0);
         for (row, shift) in
             scores.chunks_mut(32).zip([0.0, 1000.0, -1000.0, 3e4].into_iter().cycle())

@@ -1,18 +1,20 @@
 #[path = "common/devices.rs"]
 mod devices;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use devices::several;
 use gpu::{Buffer, Device};
-use judge::{expect_values, random};
+use judge::technique::any;
+use judge::{LONG, Seen, Trial, expect_values, random};
 
 type Split = fn(&[Device], &[f32]) -> gpu::Result<Vec<Buffer<f32>>>;
 
-pub fn check(device: &Device, answer: Split) -> Result<()> {
-    for (len, count) in [(6, 2), (5, 3), (9, 4), (1009, 7), (2, 4), (33, 1), (0, 2)] {
-        let (devices, numbers) = (several(device, count), random(1, len, 0.0..9.0));
-        let check = || {
-            let shares = answer(&devices, &numbers)?;
+pub fn check(trial: &Trial, answer: Split) -> Result<()> {
+    let small = [(6, 2), (5, 3), (9, 4), (1009, 7), (2, 4), (33, 1), (0, 2)];
+    for (len, count) in trial.sizes(small, (LONG, 1)) {
+        let devices = several(trial, count);
+        let numbers = random(1, len, 0.0..9.0);
+        let right = |shares: Vec<Buffer<f32>>, _: &Seen| {
             ensure!(shares.len() == count, "there are {} shares", shares.len());
             let back = devices
                 .iter()
@@ -26,7 +28,8 @@ pub fn check(device: &Device, answer: Split) -> Result<()> {
             );
             Ok(())
         };
-        check().with_context(|| format!("with {len} number(s) and {count} device(s):"))?;
+        let given = format!("{len} number(s) and {count} device(s)");
+        trial.case(&given, || answer(&devices, &numbers), right, any)?;
     }
     Ok(())
 }

@@ -1,25 +1,22 @@
-use anyhow::{Context, Result, bail, ensure};
-use gpu::{Buffer, Device, Stream};
-use judge::{expect_values, random_bytes};
+use anyhow::{Result, bail, ensure};
+use gpu::{Buffer, Stream};
+use judge::cost::BYTES_COPIED;
+use judge::technique::at_most;
+use judge::{Seen, Trial, expect_values, random_bytes};
 
 type SwappedAxes = fn(&Stream, &Buffer<u8>, (u32, u32), u32) -> gpu::Result<Buffer<u8>>;
 
-pub fn check(device: &Device, answer: SwappedAxes) -> Result<()> {
-    let stream = &device.default_stream();
-    for (height, width, frames) in [(8, 64, 3), (1, 1, 1), (67, 5, 2), (33, 101, 5)] {
+pub fn check(trial: &Trial, answer: SwappedAxes) -> Result<()> {
+    let stream = &trial.default_stream();
+    let small = [(8u32, 64u32, 3), (1, 1, 1), (67, 5, 2), (33, 101, 5)];
+    for (height, width, frames) in trial.sizes(small, (1080, 1920, 24)) {
         let greys = random_bytes(1, (width * height) as usize, 256);
         let frame =
             |frame: u32| greys.iter().map(move |grey| (u32::from(*grey) * frame / frames) as u8);
+        let expected: Vec<u8> = (1..=frames).flat_map(frame).collect();
         let picture = stream.clone_htod(&greys)?;
-        let (film, log) = device
-            .logged(|| stream.clone_dtoh(&answer(stream, &picture, (height, width), frames)?));
-        let check = || {
-            let film = film?;
-            if let Some(warning) = log.findings().next() {
-                bail!("{}", warning.render(kernels::images::CODE.sources, false));
-            }
-            expect_values(&(1..=frames).flat_map(frame).collect::<Vec<_>>(), &film, 0.0)?;
-            let [(_, config)] = log.launches()[..] else { bail!("there should be one launch") };
+        let technique = |seen: &Seen| {
+            let [(_, config)] = seen.launches()[..] else { bail!("there should be one launch") };
             let (grid, block) = (config.grid_dim, config.block_dim);
             ensure!(
                 block.count() == 256 && block.x.is_multiple_of(32),
@@ -30,9 +27,14 @@ pub fn check(device: &Device, answer: SwappedAxes) -> Result<()> {
                 grid.count() == u64::from(enough),
                 "there are {grid} blocks, and {enough} are enough"
             );
-            Ok(())
+            at_most(seen, &BYTES_COPIED, 0)
         };
-        check().with_context(|| format!("with a picture {width} wide and {height} high:"))?;
+        trial.case(
+            &format!("a picture {width} wide and {height} high"),
+            || answer(stream, &picture, (height, width), frames),
+            |film, _| expect_values(&expected, &stream.clone_dtoh(&film)?, 0.0),
+            technique,
+        )?;
     }
     Ok(())
 }

@@ -6,17 +6,16 @@ mod tensor_cores;
 use anyhow::Result;
 use gpu::Arg;
 use judge::Answer;
-use matrices::{PRODUCTS, case, factors, product};
+use matrices::{LARGE, PRODUCTS, case, factors, product, transposed};
 use ops::Shape;
 use tensor_cores::{upload, uses_tensor_cores};
 
 pub fn check(answer: &Answer) -> Result<()> {
-    for (m, k, n) in PRODUCTS {
+    for (m, k, n) in answer.trial.sizes(PRODUCTS, LARGE) {
         let shape = Shape::new(m, k, n);
         let [a, b] = factors(shape);
         let (expected, c) = (product(&a, &b, shape), answer.stream.alloc(m * n)?);
-        let transposed: Vec<f32> = (0..n * k).map(|i| b[i % k * n + i / k]).collect();
-        let (a, b) = (upload(answer, &a)?, upload(answer, &transposed)?);
+        let (a, b) = (upload(&answer.stream, &a)?, upload(&answer.stream, &transposed(&b, k, n))?);
         let arguments = [
             Arg::slice(&a),
             Arg::slice(&b),
@@ -25,8 +24,8 @@ pub fn check(answer: &Answer) -> Result<()> {
             Arg::value(n),
             Arg::value(k),
         ];
-        answer.run(&case(shape, (16, 8), (32, 1)), &arguments, &c, &expected, |counters| {
-            uses_tensor_cores(counters, shape)
+        answer.run(&case(shape, (16, 8), (32, 1)), &arguments, &c, &expected, |seen| {
+            uses_tensor_cores(seen, shape)
         })?;
     }
     Ok(())

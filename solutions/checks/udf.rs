@@ -5,10 +5,10 @@ use anyhow::Result;
 use columns::{bitmap, delays, upload};
 use gpu::Arg;
 use judge::technique::any;
-use judge::{Answer, Case, SIZES};
+use judge::{Answer, Case};
 
 pub fn check(answer: &Answer) -> Result<()> {
-    for len in SIZES {
+    for len in answer.lengths() {
         let (left, landed) = (delays(1, len), delays(2, len));
         let expected: Vec<_> = left.iter().zip(&landed).map(|(a, b)| Some((*a)? - (*b)?)).collect();
         let ((a, a_bits), (b, b_bits)) = (upload(answer, &left)?, upload(answer, &landed)?);

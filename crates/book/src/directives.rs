@@ -61,6 +61,7 @@ fn fill(root: &Path, &Directive { name, arguments, .. }: &Directive) -> Result<S
             explorer::as_typed(arguments),
             printed("Output", &transcripts::of_run(root, arguments)?)
         ),
+        "judged" => printed("The checker says", &transcripts::of_answer(root, arguments)?),
         "figure" if first.contains('/') => show(recorded()?.time(first)?).replace(' ', "\u{a0}"),
         "figure" => recorded()?.about(first)?.to_owned(),
         "verdict" => verdict(recorded()?.time(first)?, recorded()?.time(rest)?),
@@ -95,7 +96,7 @@ pub fn read(root: &Path, path: &str) -> Result<String> {
 }
 
 /// A PNG or an SVG from outside `src/`, which mdBook would not copy.
-fn picture(root: &Path, path: &str, alt: &str) -> Result<String> {
+pub fn picture(root: &Path, path: &str, alt: &str) -> Result<String> {
     ensure!(!alt.is_empty(), "say what {path} shows, after its path");
     let bytes = std::fs::read(root.join(path)).with_context(|| format!("cannot read {path}"))?;
     let (data, alt) = (BASE64_STANDARD.encode(bytes), charts::escape(alt));

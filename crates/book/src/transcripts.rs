@@ -3,7 +3,7 @@
 use crate::directives::{self, read};
 use anyhow::{Context, Result, bail, ensure};
 use explorer::as_typed;
-use lab::cargo;
+use lab::{Verdict, cargo, checker};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -33,11 +33,29 @@ pub fn section(root: &Path, chapter: &str, title: &str) -> Result<String> {
 }
 
 pub fn of_run(root: &Path, arguments: &str) -> Result<String> {
+    of_command(root, &as_typed(arguments))
+}
+
+/// `arguments` are a lab's name, and the file that holds an answer to it.
+pub fn of_answer(root: &Path, arguments: &str) -> Result<String> {
+    of_command(root, &format!("judged {arguments}"))
+}
+
+fn of_command(root: &Path, command: &str) -> Result<String> {
     let text = load(root, RUNS)?;
     let (_, rest) = text
-        .split_once(&format!("$ {}\n", as_typed(arguments)))
+        .split_once(&format!("$ {command}\n"))
         .context("this run has not been recorded; run `cargo book record`")?;
     Ok(rest.split("\n$ ").next().unwrap_or(rest).to_owned())
+}
+
+fn judged(arguments: &str) -> Result<String> {
+    let (name, file) = arguments.split_once(' ').context("name a lab, and then a file")?;
+    match checker::check_file(&lab::find(name)?, Path::new(file), None, checker::TIME_LIMIT)? {
+        Verdict::Passed(pass) => Ok(pass.summary),
+        Verdict::Failed(reason) => Ok(reason),
+        Verdict::NotStarted => bail!("{file} was not checked"),
+    }
 }
 
 pub fn record(root: &Path, only_check: bool) -> Result<()> {
@@ -89,9 +107,11 @@ fn run_everything(root: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
         .into_iter()
         .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
     {
-        for directive in
-            directives::find(&fs::read_to_string(path)?).filter(|directive| directive.name == "run")
-        {
+        let page = fs::read_to_string(path)?;
+        for directive in directives::find(&page).filter(|directive| directive.name == "judged") {
+            runs.insert(format!("judged {}", directive.arguments), judged(directive.arguments)?);
+        }
+        for directive in directives::find(&page).filter(|directive| directive.name == "run") {
             let words: Vec<&str> = ["run"]
                 .into_iter()
                 .chain(directive.arguments.split_whitespace())

@@ -4,6 +4,7 @@ use crate::buffer::{Buffer, DeviceSlice, DeviceSliceMut, View};
 use crate::error::{Error, Result};
 use crate::lock;
 use crate::log::Activity;
+use crate::sim::{DOWNLOAD, UPLOAD};
 use crate::stream::{Stream, Target};
 use bytemuck::Pod;
 use simulator::AccessKind::{Read, Write};
@@ -75,7 +76,7 @@ impl Stream {
         match self.target()? {
             Target::Cuda(gpu, stream) => gpu.upload(stream, address, bytes)?,
             Target::Sim(sim) => lock(sim)
-                .touch((self.number, "the upload"), &[(Write, address)], bytes.len())
+                .touch((self.number, UPLOAD), &[(Write, address)], bytes.len())
                 .write(address, bytes),
         }
         Ok(())
@@ -99,7 +100,7 @@ impl Stream {
             Target::Cuda(gpu, stream) => gpu.download(stream, address, bytes)?,
             Target::Sim(sim) => bytes.copy_from_slice(
                 lock(sim)
-                    .touch((self.number, "the download"), &[(Read, address)], len)
+                    .touch((self.number, DOWNLOAD), &[(Read, address)], len)
                     .read(address, len),
             ),
         }

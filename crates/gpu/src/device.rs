@@ -7,6 +7,7 @@ use crate::log::Log;
 use crate::module::{Code, Module};
 use crate::stream::Stream;
 use crate::{Multiprocessor, SimOptions, cuda, lock, sim};
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -87,7 +88,7 @@ impl Device {
 
     /// A new `sim:0`.
     pub fn simulator() -> Self {
-        Self::simulated(0)
+        stand_in(DeviceId::Sim(0)).unwrap_or_else(|| Self::simulated(0))
     }
 
     /// Every GPU that can be used.
@@ -97,6 +98,9 @@ impl Device {
     }
 
     fn try_open(id: DeviceId) -> std::result::Result<Self, String> {
+        if let Some(device) = stand_in(id) {
+            return Ok(device);
+        }
         match id {
             DeviceId::Sim(number) if number < SIMULATORS => Ok(Self::simulated(number)),
             DeviceId::Sim(_) => Err(format!("there are {SIMULATORS} simulated devices")),
@@ -213,15 +217,25 @@ impl Device {
     /// Runs `work`, and returns with its result a log of the copies and launches that it asked
     /// for. Meanwhile the simulator's warnings and printed text go to the log, not the terminal.
     pub fn logged<T>(&self, work: impl FnOnce() -> T) -> (T, Log) {
-        let keep_outcomes = |outcomes| match self.backend() {
-            Backend::Sim(sim) => lock(sim).swap_outcomes(outcomes),
+        let swap_seen = |seen| match self.backend() {
+            Backend::Sim(sim) => lock(sim).swap_seen(seen),
             Backend::Cuda(_) => None,
         };
-        keep_outcomes(Some(Vec::new()));
+        swap_seen(Some(sim::Seen::default()));
         *lock(&self.0.log) = Some(Log::default());
         let result = work();
         let log = lock(&self.0.log).take().unwrap_or_default();
-        (result, Log { outcomes: keep_outcomes(None).unwrap_or_default(), ..log })
+        let seen = swap_seen(None).unwrap_or_default();
+        (result, Log { outcomes: seen.outcomes, overlap: seen.timeline.overlap(), ..log })
+    }
+
+    /// Runs `work`, in which opening this device's [`id`](Self::id) gives this very device, with
+    /// its settings and its log. It is for watching code that opens its own, on the same thread.
+    pub fn standing_in<T>(&self, work: impl FnOnce() -> T) -> T {
+        let earlier = STAND_IN.replace(Some(self.clone()));
+        let result = work();
+        STAND_IN.set(earlier);
+        result
     }
 
     pub(crate) fn backend(&self) -> &Backend {
@@ -275,6 +289,14 @@ impl Device {
             Backend::Sim(sim) => lock(sim).free(address),
         }
     }
+}
+
+thread_local! {
+    static STAND_IN: RefCell<Option<Device>> = const { RefCell::new(None) };
+}
+
+fn stand_in(id: DeviceId) -> Option<Device> {
+    STAND_IN.with_borrow(|device| device.clone().filter(|device| device.id() == id))
 }
 
 fn unavailable(wanted: String, reason: String) -> Error {

@@ -37,6 +37,7 @@ pub use graph::Graph;
 pub use log::{Activity, Log};
 pub use module::{Arg, Code, Fit, Module};
 pub use pinned::Pinned;
+pub use simulator::{Busiest, Location, Overlap, Sharing};
 pub use simulator::{Counters, Dim3, Finding, Kind, LaunchConfig, Options as SimOptions};
 pub use simulator::{Limit, Multiprocessor, Needs, Occupancy};
 pub use stream::{Event, Stream};

@@ -1,6 +1,6 @@
 //! A record of what a device was asked to do.
 
-use simulator::{Counters, Finding, LaunchConfig, Outcome};
+use simulator::{Counters, Finding, LaunchConfig, Outcome, Overlap};
 
 /// One thing that a device was asked to do.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -35,6 +35,8 @@ pub struct Log {
     pub waits: usize,
     /// What the simulator saw of each launch that ran. Empty on a GPU.
     pub outcomes: Vec<Outcome>,
+    /// What the simulator saw of the waits between launches and copies. All zeros on a GPU.
+    pub overlap: Overlap,
 }
 
 impl Log {

@@ -4,9 +4,13 @@ use crate::device::Properties;
 use crate::error::{Error, Failure, Result, Sources};
 use crate::graph::Launch;
 use crate::module::Code;
-use simulator::{AccessKind, Location, Reach, Stamp, StreamOrder, Work};
+use simulator::{AccessKind, Location, Reach, Stamp, StreamOrder, Timeline, Work};
 use simulator::{LaunchConfig, Memory, Options, Outcome, limits};
 use std::sync::Arc;
+
+/// What a finding calls the copies that cross to the host's memory.
+pub(crate) const UPLOAD: &str = "the upload";
+pub(crate) const DOWNLOAD: &str = "the download";
 
 pub(crate) fn properties() -> Properties {
     Properties {
@@ -33,6 +37,13 @@ struct Queued {
     stamp: Stamp,
 }
 
+/// What the simulator adds to a log.
+#[derive(Default)]
+pub(crate) struct Seen {
+    pub outcomes: Vec<Outcome>,
+    pub timeline: Timeline,
+}
+
 #[derive(Default)]
 pub(crate) struct Simulator {
     pub memory: Memory,
@@ -42,8 +53,8 @@ pub(crate) struct Simulator {
     queue: Vec<Queued>,
     /// The first error that nobody has been told of yet.
     error: Option<Error>,
-    /// Where outcomes go while a log is being kept.
-    outcomes: Option<Vec<Outcome>>,
+    /// There while a log is being kept.
+    seen: Option<Seen>,
 }
 
 impl Simulator {
@@ -54,6 +65,7 @@ impl Simulator {
 
     pub fn queue(&mut self, stream: usize, builds: &Arc<Builds>, launch: Launch) {
         let (builds, stamp) = (builds.clone(), self.order.advance(stream));
+        self.add_to_timeline(&stamp);
         self.queue.push(Queued { builds, launch, options: self.options, stamp });
     }
 
@@ -83,7 +95,14 @@ impl Simulator {
         bytes: usize,
     ) -> &mut Memory {
         self.run_queue();
-        if self.options.checks && bytes > 0 {
+        if bytes == 0 {
+            return &mut self.memory;
+        }
+        let stamp = self.order.advance(stream);
+        if matches!(what, UPLOAD | DOWNLOAD) {
+            self.add_to_timeline(&stamp);
+        }
+        if self.options.checks {
             let caller = std::panic::Location::caller();
             let reach = |&(kind, start): &(AccessKind, u64)| Reach {
                 buffer: "one buffer".into(),
@@ -91,10 +110,16 @@ impl Simulator {
                 location: Location { file: caller.file().replace('\\', "/"), line: caller.line() },
                 spans: std::iter::once(start..start + bytes as u64).collect(),
             };
-            let (stamp, reaches) = (self.order.advance(stream), places.iter().map(reach).collect());
+            let reaches = places.iter().map(reach).collect();
             self.enter(Work { stamp, what: what.into(), reaches, tag: None });
         }
         &mut self.memory
+    }
+
+    fn add_to_timeline(&mut self, stamp: &Stamp) {
+        if let Some(seen) = &mut self.seen {
+            seen.timeline.add(stamp);
+        }
     }
 
     fn enter(&mut self, work: Work<Sources>) {
@@ -105,14 +130,17 @@ impl Simulator {
 
     pub fn free(&mut self, address: u64) {
         self.run_queue();
+        if let Some(seen) = &mut self.seen {
+            seen.timeline.wait_for_all();
+        }
         self.order.forget(address);
         self.memory.free(address);
     }
 
     /// Starts or ends a log. What is queued now belongs to the time before.
-    pub fn swap_outcomes(&mut self, outcomes: Option<Vec<Outcome>>) -> Option<Vec<Outcome>> {
+    pub fn swap_seen(&mut self, seen: Option<Seen>) -> Option<Seen> {
         self.run_queue();
-        std::mem::replace(&mut self.outcomes, outcomes)
+        std::mem::replace(&mut self.seen, seen)
     }
 
     fn run_queue(&mut self) {
@@ -140,8 +168,8 @@ impl Simulator {
             outcome.has_errors(),
             Failure { findings: outcome.findings.clone(), sources: sources.clone() },
         );
-        match &mut self.outcomes {
-            Some(outcomes) => outcomes.push(outcome),
+        match &mut self.seen {
+            Some(seen) => seen.outcomes.push(outcome),
             None => {
                 print!("{}", outcome.output);
                 if !has_errors && !failure.findings.is_empty() {

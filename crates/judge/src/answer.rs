@@ -1,17 +1,21 @@
 //! Running the reader's kernel.
 
-use anyhow::{Context, Result, bail};
+use crate::technique::by_whole_warps;
+use crate::{Seen, Trial, cost};
+use anyhow::{Result, bail};
 use bytemuck::Pod;
 use course::{Mismatch, first_mismatch};
-use gpu::{Arg, Buffer, Code, Counters, Device, LaunchConfig, Module, Stream};
+use gpu::{Arg, Buffer, Code, Device, LaunchConfig, Module, Stream};
 use std::fmt::{self, Debug};
 
 /// An answer to a kernel lab, loaded on a device and known to have the right signature.
-pub struct Answer<'c> {
+pub struct Answer<'a> {
+    pub trial: &'a Trial<'a>,
     pub stream: Stream,
+    /// The optimised build.
+    pub ptx: &'a str,
     module: Module,
-    name: &'c str,
-    code: &'c Code<'c>,
+    name: &'a str,
 }
 
 /// One launch of an answer, and how to speak of it.
@@ -70,17 +74,17 @@ impl Case {
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let LaunchConfig { grid_dim, block_dim, .. } = self.config;
-        write!(f, "with {}, in {grid_dim} block(s) of {block_dim} threads:", self.given)
+        write!(f, "{}, in {grid_dim} block(s) of {block_dim} threads", self.given)
     }
 }
 
-impl<'c> Answer<'c> {
-    pub fn load(device: &Device, name: &'c str, code: &'c Code, reference: &Code) -> Result<Self> {
+impl<'a> Answer<'a> {
+    pub fn load(trial: &'a Trial, name: &'a str, code: &'a Code, reference: &Code) -> Result<Self> {
         let types = |module: &Module| -> Result<Vec<String>> {
             let signature = module.interface().kernel(name)?.signature.iter().flatten();
             Ok(signature.map(|parameter| parameter.rust_type()).collect())
         };
-        let module = device.load_module(code)?;
+        let module = trial.load_module(code)?;
         let (found, wanted) =
             (types(&module)?, types(&Device::simulator().load_module(reference)?)?);
         if found != wanted {
@@ -90,10 +94,20 @@ impl<'c> Answer<'c> {
                 found.join(", ")
             );
         }
-        Ok(Self { stream: device.default_stream(), module, name, code })
+        Ok(Self { trial, stream: trial.default_stream(), ptx: code.ptx, module, name })
     }
 
-    /// Launches at least one thread for each of `len` elements, and compares `output` afterwards.
+    /// The lengths of the lists to try.
+    pub fn lengths(&self) -> Vec<usize> {
+        self.trial.lengths()
+    }
+
+    /// The rows and columns of the tables to try.
+    pub fn shapes(&self) -> Vec<(usize, usize)> {
+        self.trial.shapes()
+    }
+
+    /// Launches a thread for each of `len` elements, which must write its own one of `output`.
     pub fn expect<T>(
         &self,
         len: usize,
@@ -106,7 +120,9 @@ impl<'c> Answer<'c> {
         T: Pod + Into<f64> + Debug,
     {
         let case = Case { tolerance, ..Case::any_blocks(len) };
-        self.run(&case, arguments, output, expected, |_| Ok(()))
+        self.run(&case, arguments, output, expected, |seen| {
+            by_whole_warps(seen, &cost::STORES, len)
+        })
     }
 
     /// Launches, compares `output`, and then on the simulator lets `technique` judge the counters.
@@ -116,36 +132,28 @@ impl<'c> Answer<'c> {
         arguments: &[Arg],
         output: &Buffer<T>,
         expected: &[T],
-        technique: impl FnOnce(&Counters) -> Result<()>,
+        technique: impl FnOnce(&Seen) -> Result<()>,
     ) -> Result<()> {
-        let Case { config, tolerance, .. } = *case;
-        let (actual, log) = self.stream.device().logged(|| {
-            // SAFETY: the signature is the solution's, and the simulator tries the kernel first.
-            unsafe { self.stream.launch(&self.module, self.name, config, arguments)? };
-            self.stream.clone_dtoh(output)
-        });
-        log.outcomes.iter().for_each(|outcome| print!("{}", outcome.output));
-        let actual = actual.context(case.to_string())?;
-        if let Some(warning) = log.findings().next() {
-            bail!("{case}\n{}", warning.render(self.code.sources, false));
-        }
-        let Some(mismatch) = first_mismatch(expected, &actual, tolerance) else {
-            let Some(outcome) = log.outcomes.last() else { return Ok(()) };
-            return technique(&outcome.counters)
-                .context(format!("{case}\nthe result is right, but"));
-        };
-        let writer = match (&mismatch, log.outcomes.last()) {
-            (Mismatch::Element { index, .. }, Some(outcome)) => {
-                outcome.writers.of(output.device_ptr() + (index * size_of::<T>()) as u64)
+        // SAFETY: the signature is the solution's, and the simulator tries the kernel first.
+        let launch =
+            || unsafe { self.stream.launch(&self.module, self.name, case.config, arguments) };
+        let right = |(), seen: &Seen| {
+            let actual = self.stream.clone_dtoh(output)?;
+            let Some(mismatch) = first_mismatch(expected, &actual, case.tolerance) else {
+                return Ok(());
+            };
+            let writer = match (&mismatch, seen.outcomes.last()) {
+                (Mismatch::Element { index, .. }, Some(outcome)) => {
+                    outcome.writers.of(output.device_ptr() + (index * size_of::<T>()) as u64)
+                }
+                _ => None,
+            };
+            let mismatch = case.describe(&mismatch);
+            match writer {
+                Some((thread, location)) => bail!("{mismatch}\n{thread} wrote it, at {location}"),
+                None => bail!("{mismatch}"),
             }
-            _ => None,
         };
-        let mismatch = case.describe(&mismatch);
-        match writer {
-            Some((thread, location)) => {
-                bail!("{case}\n{mismatch}\n{thread} wrote it, at {location}")
-            }
-            None => bail!("{case}\n{mismatch}"),
-        }
+        self.trial.case(&case.to_string(), launch, right, technique)
     }
 }

@@ -1,7 +1,6 @@
 //! Comparing what an answer did with what it should have done.
 
-use anyhow::{Result, bail, ensure};
-use gpu::Device;
+use anyhow::{Result, bail};
 use std::fmt::Debug;
 
 pub fn expect_values<T: Copy + Into<f64> + Debug>(
@@ -13,33 +12,13 @@ pub fn expect_values<T: Copy + Into<f64> + Debug>(
         .map_or(Ok(()), |mismatch| bail!("{mismatch}"))
 }
 
-/// `direction` is "device" or "host". The order of the copies does not matter.
-pub fn expect_copies(direction: &str, mut actual: Vec<u64>, floats: &[usize]) -> Result<()> {
-    let mut expected: Vec<u64> = floats.iter().map(|len| 4 * *len as u64).collect();
-    for copies in [&mut expected, &mut actual] {
-        copies.retain(|bytes| *bytes > 0);
-        copies.sort_unstable();
+/// For results near zero, where a relative error means nothing. `tolerance` is absolute.
+pub fn expect_close(expected: &[f32], actual: &[f32], tolerance: f32) -> Result<()> {
+    let mut settled = actual.to_vec();
+    for (actual, expected) in settled.iter_mut().zip(expected) {
+        if (*actual - expected).abs() <= tolerance {
+            *actual = *expected;
+        }
     }
-    if expected != actual {
-        bail!(
-            "the copies to the {direction} should be of {expected:?} bytes, but were of {}",
-            course::preview(&actual)
-        );
-    }
-    Ok(())
-}
-
-/// Runs `work`, which may copy nothing, and may add at most so many numbers to what the device holds.
-pub fn on_the_device<T>(
-    device: &Device,
-    numbers: usize,
-    work: impl FnOnce() -> Result<T>,
-) -> Result<T> {
-    let (before, _) = (device.allocated(), device.reset_peak());
-    let (result, log) = device.logged(work);
-    let (result, copied) = (result?, [log.uploads(), log.downloads()].concat().iter().sum::<u64>());
-    ensure!(copied == 0, "{copied} bytes were copied between the host and the device");
-    let (used, enough) = (device.peak_allocated() - before, 4 * numbers as u64);
-    ensure!(used <= enough, "at its peak it held {used} more bytes, and {enough} are enough");
-    Ok(result)
+    expect_values(expected, &settled, 0.0)
 }

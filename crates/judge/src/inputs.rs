@@ -5,11 +5,14 @@ use std::ops::Range;
 
 /// Nothing, less than a warp, more than a warp, whole blocks, and primes that need many blocks.
 /// The empty case comes last, since a mistake is easier to read where there is some data.
-pub const SIZES: [usize; 9] = [1, 2, 31, 33, 256, 257, 1009, 4099, 0];
+pub const SIZES: [usize; 10] = [1, 2, 31, 33, 256, 257, 1009, 4099, 16_411, 0];
+
+/// A list that keeps a GPU busy for long enough to be timed.
+pub const LONG: usize = 1 << 24;
 
 /// Rows and columns: one cell, one row, one column, not square either way, and whole tiles.
-pub const SHAPES: [(usize, usize); 7] =
-    [(2, 3), (1, 1), (1, 37), (67, 1), (33, 31), (41, 101), (64, 96)];
+pub const SHAPES: [(usize, usize); 8] =
+    [(2, 3), (1, 1), (1, 37), (67, 1), (33, 31), (41, 101), (64, 96), (96, 160)];
 
 pub fn random_whole(seed: usize, len: usize, range: Range<u32>) -> Vec<u32> {
     let mut rng = SmallRng::seed_from_u64((seed * 1_000_003 + len) as u64);

@@ -7,10 +7,10 @@ use crate::paths::{Scratch, read, write};
 use crate::process::{isolated, run};
 use crate::runtime::{FLAGS, Runtime, TARGET};
 use crate::tools::Tools;
-use crate::{fingerprint, ptx};
+use crate::{fingerprint, one_file, ptx};
 use kernel_abi::header::Header;
 use kernel_abi::symbol;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// Inlines, turns variables into registers and stops: no memory access moves or disappears.
@@ -30,6 +30,8 @@ const UNROLLING: &str = "-unroll-threshold=4000";
 const KEPT_SYMBOLS: &str =
     concat!("-internalize-public-api-list=", symbol!(entry_prefix), "*,", symbol!(panic_record));
 
+const DEVICE_HALF: &str = "the-device-half.rs";
+
 pub(crate) struct Job<'a> {
     pub root: &'a Path,
     pub file: &'a str,
@@ -42,7 +44,8 @@ impl Job<'_> {
         let runtime = Runtime::get(tools)?;
         let scratch = Scratch::new()?;
         let text_before = read(&self.root.join(self.file))?;
-        let own_ir = self.rustc(tools, &runtime, &scratch)?;
+        let half = one_file::device_half(&text_before);
+        let own_ir = self.rustc(tools, &runtime, &scratch, half.as_deref())?;
         let sources = self.sources(&read(&scratch.file("kernel.d"))?);
         let sources: Vec<_> = sources.iter().map(String::as_str).collect();
         let fingerprint =
@@ -94,7 +97,14 @@ impl Job<'_> {
         Ok(format!("{header}{code}"))
     }
 
-    fn rustc(&self, tools: &Tools, runtime: &Runtime, scratch: &Scratch) -> Result<String> {
+    /// Compiles the file; or else its device `half`, under the file's name.
+    fn rustc(
+        &self,
+        tools: &Tools,
+        runtime: &Runtime,
+        scratch: &Scratch,
+        half: Option<&str>,
+    ) -> Result<String> {
         let mut rustc = isolated(&tools.rust.program("rustc"));
         rustc.current_dir(self.root).env("RUSTC_BOOTSTRAP", "1").env("CUDA_ARCH", "700");
         rustc.args([
@@ -114,7 +124,13 @@ impl Job<'_> {
         rustc.args(["-Aunsafe_op_in_unsafe_fn", "-Astatic_mut_refs", "-Aunused_features"]);
         rustc.arg(if self.colour { "--color=always" } else { "--color=never" });
         rustc.args(FLAGS).args(self.flavour.flags()).args(runtime.rustc_arguments()?);
-        match run(rustc.arg("--out-dir").arg(scratch.file("")).arg("--").arg(self.file)) {
+        let mut input = PathBuf::from(self.file);
+        if let Some(half) = half {
+            input = scratch.file(DEVICE_HALF);
+            write(&input, half)?;
+            rustc.arg(format!("--remap-path-prefix={}={}", input.display(), self.file));
+        }
+        match run(rustc.arg("--out-dir").arg(scratch.file("")).arg("--").arg(input)) {
             Err(Error::Tool { output, .. }) => Err(Error::Compile(output.trim_end().into())),
             other => other.and_then(|_| read(&scratch.file("kernel.ll"))),
         }
@@ -124,7 +140,8 @@ impl Job<'_> {
     fn sources(&self, dependency_list: &str) -> Vec<String> {
         let paths = dependency_list.lines().filter_map(|line| line.strip_suffix(':'));
         let paths = paths.map(|path| path.replace("\\ ", " ").replace('\\', "/"));
-        let mut others: Vec<_> = paths.filter(|path| path != self.file).collect();
+        let mut others: Vec<_> =
+            paths.filter(|path| path != self.file && !path.ends_with(DEVICE_HALF)).collect();
         others.sort();
         [vec![self.file.to_owned()], others].concat()
     }

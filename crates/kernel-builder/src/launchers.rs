@@ -1,16 +1,42 @@
 //! Writes host functions with the same names and parameters as a module's kernels.
 
-use crate::builder::Ptx;
+use crate::builder::{Flavour, Ptx};
+use crate::error::Result;
+use crate::paths::write;
 use kernel_abi::header::{Kernel, Parameter, Passing};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// A Rust module that embeds the PTX in `optimised` and `checking`, and launches its kernels.
-pub(crate) fn module(name: &str, ptx: &Ptx, optimised: &Path, checking: Option<&Path>) -> String {
-    let paths = ptx.source_paths();
-    let source = |path: &&str| format!("({path:?}, include_str!({:?})), ", ptx.root.join(path));
-    let sources: String = paths.iter().map(source).collect();
-    let checking = checking.map_or("None".into(), |path| format!("Some(include_str!({path:?}))"));
-    let launchers: String = ptx.kernels().iter().map(|kernel| launcher(kernel, paths[0])).collect();
+/// Writes a module's builds to `folder`, and beside them `NAME.code.rs`: an expression that embeds
+/// them as a `gpu::Code`. Gives that file's path.
+pub fn embed(
+    folder: &Path,
+    name: &str,
+    optimised: &Ptx,
+    checking: Option<&Ptx>,
+) -> Result<PathBuf> {
+    let include = |ptx: &Ptx, flavour: Flavour| {
+        let copy = folder.join(format!("{name}.{}", flavour.extension()));
+        write(&copy, &ptx.text).map(|()| format!("include_str!({copy:?})"))
+    };
+    let ptx = include(optimised, Flavour::Optimised)?;
+    let checking_ptx = match checking {
+        Some(checking) => format!("Some({})", include(checking, Flavour::Checking)?),
+        None => "None".into(),
+    };
+    let source =
+        |path: &str| format!("({path:?}, include_str!({:?})), ", optimised.root.join(path));
+    let sources: String = optimised.source_paths().into_iter().map(source).collect();
+
+    let path = folder.join(format!("{name}.code.rs"));
+    let fields = format!("ptx: {ptx}, checking_ptx: {checking_ptx}, sources: &[{sources}]");
+    write(&path, &format!("::gpu::Code {{ {fields} }}\n"))?;
+    Ok(path)
+}
+
+/// A Rust module that launches the kernels of `ptx`. `code` is what [`embed`] gave.
+pub(crate) fn module(name: &str, ptx: &Ptx, code: &Path) -> String {
+    let file = ptx.source_paths()[0];
+    let launchers: String = ptx.kernels().iter().map(|kernel| launcher(kernel, file)).collect();
     format!(
         "/// Launchers for the kernels in `{file}`.
 pub mod {name} {{
@@ -18,14 +44,9 @@ pub mod {name} {{
     use super::*;
 
     /// The module's PTX and its sources.
-    pub static CODE: ::gpu::Code<'static> = ::gpu::Code {{
-        ptx: include_str!({optimised:?}),
-        checking_ptx: {checking},
-        sources: &[{sources}],
-    }};
+    pub static CODE: ::gpu::Code<'static> = include!({code:?});
 {launchers}}}
-",
-        file = paths[0]
+"
     )
 }
 

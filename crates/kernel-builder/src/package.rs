@@ -3,7 +3,7 @@
 use crate::builder::{Flavour, KernelBuilder, Ptx};
 use crate::error::{At, Result};
 use crate::paths::{self, course_root};
-use crate::{fingerprint, launchers};
+use crate::{fingerprint, launchers, one_file};
 use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
@@ -72,7 +72,7 @@ impl Package {
         for (file, flavour) in self.builds() {
             texts.push((self.committed(file, flavour), self.ptx(file, flavour)?.text));
         }
-        texts.push((self.ptx_dir.join(STAMP), stamp()));
+        texts.push((self.ptx_dir.join(STAMP), toolchain_stamp()));
         texts.retain(|(path, text)| paths::read(path).ok().as_ref() != Some(text));
         for (path, text) in &texts {
             paths::write(path, text)?;
@@ -103,7 +103,8 @@ impl Package {
 
     /// The committed PTX, if this toolchain made it from these sources.
     fn fresh(&self, file: &str, flavour: Flavour) -> Result<Option<Ptx>> {
-        let is_ours = paths::read(&self.ptx_dir.join(STAMP)).is_ok_and(|found| found == stamp());
+        let is_ours =
+            paths::read(&self.ptx_dir.join(STAMP)).is_ok_and(|found| found == toolchain_stamp());
         let ptx = self.builder(file, flavour).fresh(&self.committed(file, flavour))?;
         Ok(ptx.filter(|_| is_ours))
     }
@@ -122,21 +123,20 @@ impl Package {
         println!("cargo::rerun-if-env-changed=KERNEL_REBUILD");
         watch(&self.ptx_dir);
         let mut code = String::new();
+        let mut all = String::new();
         for file in &self.files {
             watch(self.root.join(file).parent().unwrap_or(&self.root));
-            let mut embedded = Vec::new();
-            for &flavour in self.flavours(file) {
-                let ptx = self.ptx(file, flavour)?;
-                ptx.source_paths().iter().for_each(|source| watch(&self.root.join(source)));
-                let copy = out_dir.join(format!("{}.{}", module_name(file), flavour.extension()));
-                paths::write(&copy, &ptx.text)?;
-                embedded.push((ptx, copy));
+            let build = |flavour: &Flavour| self.ptx(file, *flavour);
+            let builds = self.flavours(file).iter().map(build).collect::<Result<Vec<_>>>()?;
+            builds[0].source_paths().iter().for_each(|source| watch(&self.root.join(source)));
+            let name = module_name(file);
+            let embedded = launchers::embed(&out_dir, name, &builds[0], builds.get(1))?;
+            // A file with host code in it has launchers of its own.
+            if one_file::device_half(&paths::read(&self.root.join(file))?).is_none() {
+                code += &launchers::module(name, &builds[0], &embedded);
+                all += &format!("&{name}::CODE, ");
             }
-            let checking = embedded.get(1).map(|(_, copy)| copy.as_path());
-            code += &launchers::module(module_name(file), &embedded[0].0, &embedded[0].1, checking);
         }
-        let all: String =
-            self.files.iter().map(|f| format!("&{}::CODE, ", module_name(f))).collect();
         code +=
             &format!("/// Every module.\npub static ALL: &[&::gpu::Code<'static>] = &[{all}];\n");
         paths::write(&out_dir.join("launchers.rs"), &code)
@@ -167,7 +167,8 @@ impl Package {
     }
 }
 
-fn stamp() -> String {
+/// Stands for all that decides what PTX a source becomes.
+pub fn toolchain_stamp() -> String {
     fingerprint::of_toolchain() + "\n"
 }
 

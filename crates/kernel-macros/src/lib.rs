@@ -1,15 +1,17 @@
-//! Attribute macros for device builds.
+//! Attribute macros for kernels.
 //!
 //! `cuda_std`'s own `kernel` and `address_space` leave marks that only rust-cuda's compiler back
 //! end reads. These two stand in for them, and leave marks that `kernel-builder` finds in LLVM IR.
 
 mod entry;
+mod launchers;
 
 use kernel_abi::marks::{BOUNDS, Placement};
 use proc_macro::TokenStream;
 use quote::quote;
 use syn::{
-    Error, Expr, Ident, ItemFn, ItemStatic, Token, parse_macro_input, punctuated::Punctuated,
+    Error, Expr, Ident, ItemFn, ItemMod, ItemStatic, Token, parse_macro_input,
+    punctuated::Punctuated,
 };
 
 /// Makes a function launchable from the host.
@@ -21,6 +23,13 @@ pub fn kernel(_hints: TokenStream, item: TokenStream) -> TokenStream {
     let has_inline = function.attrs.iter().any(|a| a.path().is_ident("inline"));
     let inline = (!has_inline).then(|| quote!(#[inline(always)]));
     quote!(#inline #function #entry).into()
+}
+
+/// Marks the module that holds a file's kernels. To the host, each `#[kernel]` in it becomes a
+/// launcher of the same name, and everything else in it stays as it is.
+#[proc_macro_attribute]
+pub fn kernels(_: TokenStream, item: TokenStream) -> TokenStream {
+    launchers::expand(parse_macro_input!(item as ItemMod)).into()
 }
 
 /// Places a static in `shared`, `constant` or `global` memory.

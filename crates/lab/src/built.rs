@@ -51,6 +51,14 @@ impl Built {
         Self::from(KernelBuilder::new(file).root(root()))
     }
 
+    /// The same, or what the compiler has against the file.
+    pub(crate) fn or_complaint(file: &Path) -> Result<Result<Self, String>> {
+        Self::in_course(file).map(Ok).or_else(|error| match error.downcast_ref() {
+            Some(kernel_builder::Error::Compile(message)) => Ok(Err(message.clone())),
+            _ => Err(error),
+        })
+    }
+
     pub fn from(builder: KernelBuilder) -> Result<Self> {
         let checking = builder.clone().flavour(Flavour::Checking);
         if builder.cached()?.is_none() || checking.cached()?.is_none() {

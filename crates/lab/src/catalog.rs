@@ -2,12 +2,16 @@
 
 use crate::files::{fingerprint, work_root};
 use crate::root;
+use crate::variant::Variant;
 use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
+use judge::cost::{self, Cost};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-/// The version of the list's layout. Format 1 is the same, but has no wrong answers.
-const FORMAT: u32 = 2;
+/// The version of the list's layout. Format 2 has no projects, and no answers but wrong ones.
+/// Format 1 has none of those either.
+const FORMAT: u32 = 3;
 /// A line for each skeleton that has been replaced: the lab's name, and [`outline`] of its text.
 pub const EARLIER_SKELETONS: &str = "crates/lab/skeletons/earlier.txt";
 
@@ -42,24 +46,48 @@ pub struct Lab {
     pub core: bool,
     /// Weakest first.
     pub hints: Vec<String>,
+    /// Other answers, by which the check itself is tested.
     #[serde(default)]
-    pub wrong: Vec<WrongAnswer>,
+    pub wrong: Vec<Variant>,
+    #[serde(default)]
+    pub right: Vec<Variant>,
+    pub serial: Option<Variant>,
+    /// Whether the task is for one warp, so that leaving it to one is no fault.
+    #[serde(default)]
+    pub one_warp: bool,
+    /// A project's grades above "passed", lowest first.
+    #[serde(default, rename = "grade")]
+    pub grades: Vec<Grade>,
+    /// The case on which they are counted, as the check describes it.
+    pub graded_on: Option<String>,
+    /// What a project's picture shows.
+    pub picture: Option<String>,
 }
 
-/// The solution with its last `old` replaced by `new`. The verdict on it must hold `says`.
+/// An answer earns it by keeping within these bounds, and those of the grades below.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct WrongAnswer {
-    pub old: String,
-    pub new: String,
-    pub says: String,
+pub struct Grade {
+    pub name: String,
+    /// How to get there, in a sentence.
+    pub how: String,
+    /// By the key of a [`Cost`].
+    at_most: BTreeMap<String, u64>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+impl Grade {
+    pub fn bounds(&self) -> impl Iterator<Item = (&'static Cost, u64)> {
+        cost::ALL.into_iter().filter_map(|cost| Some((cost, *self.at_most.get(cost.key)?)))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LabKind {
     Kernel,
     Host,
+    /// Kernels and host code, in one file.
+    Project,
 }
 
 impl Catalog {
@@ -75,6 +103,10 @@ impl Catalog {
             (1..=FORMAT).contains(&format),
             "it is of format {format}, and this program reads 1 to {FORMAT}"
         );
+        let grades = catalog.labs.iter().flat_map(|lab| &lab.grades);
+        for key in grades.flat_map(|grade| grade.at_most.keys()) {
+            ensure!(cost::named(key).is_some(), "a grade bounds `{key}`, which is no counter");
+        }
         Ok(catalog)
     }
 
@@ -137,6 +169,11 @@ impl Lab {
         format!("src/{}/labs.md", self.chapter)
     }
 
+    /// What the solution draws.
+    pub fn picture_path(&self) -> String {
+        format!("solutions/pictures/{}.png", self.name)
+    }
+
     pub fn exercise_file(&self) -> PathBuf {
         work_root().join(self.exercise_path())
     }
@@ -186,7 +223,7 @@ pub fn split(source: &str) -> (String, String) {
     (comment.join("\n"), code.join("\n").trim().to_owned())
 }
 
-fn read(folder: &Path, path: &str) -> Result<String> {
+pub(crate) fn read(folder: &Path, path: &str) -> Result<String> {
     let bytes = std::fs::read(folder.join(path)).with_context(|| format!("cannot read {path}"))?;
     Ok(plain_text::lossy(&bytes))
 }

@@ -2,6 +2,7 @@
 //!
 //! This crate depends on no kernel and no lab, so it builds whatever state they are in.
 
+pub mod bench;
 mod built;
 pub mod cargo;
 mod catalog;
@@ -9,14 +10,14 @@ pub mod chapters;
 pub mod checker;
 pub mod doctor;
 mod files;
+mod par;
 mod progress;
 pub mod project;
 pub mod run;
 pub mod tutor;
+pub mod variant;
 
 pub use built::{Built, committed_kernels, ensure_tools, refresh_ptx};
-pub use catalog::{
-    Catalog, EARLIER_SKELETONS, Lab, LabKind, WrongAnswer, all, find, outline, split,
-};
-pub use checker::Verdict;
+pub use catalog::{Catalog, EARLIER_SKELETONS, Grade, Lab, LabKind, all, find, outline, split};
+pub use checker::{Pass, Verdict};
 pub use kernel_builder::course_root as root;

@@ -39,9 +39,11 @@ enum Command {
     Reset { name: Option<String> },
     /// Show a lab's solution, and why it works
     Solution { name: Option<String> },
+    /// Time your attempt beside the solution and the library; without a GPU, count their costs
+    Bench { name: Option<String> },
     /// List the GPUs and the simulated devices
     Devices,
-    /// Run any kernel, and see its buffers, mistakes and costs
+    /// Run any kernel, and see its buffers, mistakes and costs; or run a whole program
     #[command(after_help = lab::run::ARGUMENT_HELP)]
     Run(lab::run::Args),
     /// Start a project of your own, in a new or empty folder
@@ -88,6 +90,7 @@ fn run(Cli { route, command }: Cli) -> Result<bool> {
         Command::Skip { name } => commands::skip(&mut tutor()?, name.as_deref()),
         Command::Reset { name } => commands::reset(&mut tutor()?, name.as_deref()),
         Command::Solution { name } => commands::solution(&tutor()?, name.as_deref()),
+        Command::Bench { name } => commands::bench(&tutor()?, name.as_deref()),
         Command::Devices => doctor::devices(),
         Command::Run(args) => lab::run::command(&args),
         Command::New { dir, git } => lab::project::create(&dir, git.as_deref()),

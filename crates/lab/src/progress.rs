@@ -93,7 +93,7 @@ impl Progress {
         eprintln!("Rebuilding it, by checking the labs that you have started.");
         let mut progress = Self::default();
         for lab in Catalog::load()?.labs {
-            if let (Ok(text), Ok(Verdict::Passed)) = (lab.attempt(), checker::check(&lab)) {
+            if let (Ok(text), Ok(Verdict::Passed(_))) = (lab.attempt(), checker::check(&lab)) {
                 progress.note_pass(&lab, Some(&text));
             }
         }

@@ -37,7 +37,8 @@ impl Builds {
         let plain = launch(&self.optimised, memory, Options { max_steps, ..Options::default() })?;
         if checked.has_errors() {
             *memory = checked_memory;
-            return Ok(Outcome { counters: plain.counters, lines: plain.lines, ..checked });
+            let Outcome { counters, lines, sharing, .. } = plain;
+            return Ok(Outcome { counters, lines, sharing, ..checked });
         }
         Ok(Outcome {
             findings: [plain.findings, checked.findings].concat(),

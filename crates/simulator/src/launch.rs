@@ -8,6 +8,7 @@ use crate::footprint::Reach;
 use crate::memory::Memory;
 use crate::program::Module;
 use crate::shape::{LaunchConfig, Thread};
+use crate::sharing::Sharing;
 use crate::{exec, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,6 +54,7 @@ pub struct Outcome {
     pub counters: Counters,
     /// The counters of each source line that ran, in order.
     pub lines: Vec<(Location, Counters)>,
+    pub sharing: Sharing,
     /// What the kernel printed.
     pub output: String,
     pub trace: Trace,

@@ -11,12 +11,12 @@ use crate::memory::Region;
 /// A point in a stream's queue.
 #[derive(Debug, Clone, Default)]
 pub struct Stamp {
-    stream: usize,
+    pub(crate) stream: usize,
     clock: Vec<u64>,
 }
 
 impl Stamp {
-    fn seen(&self, stream: usize) -> u64 {
+    pub(crate) fn seen(&self, stream: usize) -> u64 {
         self.clock.get(stream).copied().unwrap_or(0)
     }
 

@@ -37,6 +37,11 @@ impl Picture {
         Self { pixels, width, height, colour: ColorType::L8 }
     }
 
+    /// One that is to be saved in colour, without its alpha.
+    pub fn rgb(pixels: Vec<u32>, width: u32, height: u32) -> Self {
+        Self { pixels, width, height, colour: ColorType::Rgb8 }
+    }
+
     /// Reads a PNG or a JPEG, of up to 16,384 pixels a side and 64 million in all.
     pub fn open(path: &Path) -> Result<Self> {
         let read = || {

@@ -1,12 +1,12 @@
 //! A table of made-up flights, and comparing tables.
 
 use super::columns::delays;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use dataframes::arrow_array::{ArrayRef, Int64Array, RecordBatch, StringArray};
 use dataframes::serde_json::Value;
 use dataframes::{Frame, cell};
 use gpu::{Device, Log};
-use judge::random_whole;
+use judge::{Seen, Trial, random_whole};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -62,14 +62,13 @@ pub fn flights(device: &Device, len: usize) -> Result<(Vec<Flight>, Frame)> {
 
 /// Checks an answer's rows, and that only counts came to the host; then `technique` sees the log.
 pub fn expect_rows(
-    (device, len): (&Device, usize),
-    work: impl FnOnce() -> Result<Frame>,
+    (trial, len): (&Trial, usize),
+    work: impl FnMut() -> Result<Frame>,
     expected: Vec<Value>,
     technique: impl FnOnce(&Log) -> Result<()>,
 ) -> Result<()> {
-    let check = || {
-        let (found, log) = device.logged(work);
-        let found = found?.to_arrow()?;
+    let right = |found: Frame, _: &Seen| {
+        let found = found.to_arrow()?;
         let row =
             |row: usize| found.columns().iter().map(|array| cell(array, row)).collect::<Value>();
         for (at, expected) in expected.iter().enumerate().take(found.num_rows()) {
@@ -81,10 +80,12 @@ pub fn expect_rows(
             expected.len(),
             found.num_rows()
         );
-        ensure!(log.downloads().iter().all(|bytes| *bytes <= 8), "rows were copied to the host");
-        technique(&log).context("the result is right, but")
+        Ok(())
     };
-    check().with_context(|| format!("with {len} flight(s):"))
+    trial.case(&format!("{len} flight(s)"), work, right, |seen| {
+        ensure!(seen.downloads().iter().all(|bytes| *bytes <= 8), "rows were copied to the host");
+        technique(seen)
+    })
 }
 
 /// `kernel` must never need more than one block.

@@ -1,21 +1,37 @@
 //! Products in `f16`.
 
 use anyhow::{Result, ensure};
-use gpu::{Buffer, Counters};
-use judge::Answer;
+use gpu::{Buffer, Counters, Stream};
+use judge::Seen;
+use judge::technique::{blame, reads_at_most};
 use ops::{Shape, f16};
 
-pub fn upload(answer: &Answer, numbers: &[f32]) -> gpu::Result<Buffer<u16>> {
-    answer
-        .stream
-        .clone_htod(&numbers.iter().map(|x| f16::from_f32(*x).to_bits()).collect::<Vec<_>>())
+/// What one `mma_f16` does: 16×8 sums of 8 products.
+const FLOPS_A_TILE: u64 = 2 * 16 * 8 * 8;
+
+pub fn upload(stream: &Stream, numbers: &[f32]) -> gpu::Result<Buffer<u16>> {
+    stream.clone_htod(&numbers.iter().map(|x| f16::from_f32(*x).to_bits()).collect::<Vec<_>>())
 }
 
-pub fn uses_tensor_cores(counters: &Counters, Shape { m, k, n, .. }: Shape) -> Result<()> {
-    let tiles = m.div_ceil(16) * n.div_ceil(8) * k.div_ceil(8);
+/// The tensor cores do all the multiplying, and no ordinary loop does it again beside them.
+pub fn uses_tensor_cores(seen: &Seen, Shape { m, k, n, .. }: Shape) -> Result<()> {
+    let tiles_of_c = m.div_ceil(16) * n.div_ceil(8);
+    let tiles = tiles_of_c * k.div_ceil(8);
+    let products = seen.counters().matrix_products;
     ensure!(
-        counters.matrix_products >= tiles as u64,
-        "it does not use `mma_f16` for all of the work"
+        products >= tiles as u64,
+        "it does not use `mma_f16` for all of the work: that takes {tiles}, and it has {products}"
     );
-    Ok(())
+
+    let ordinary = |counters: &Counters| counters.flops - FLOPS_A_TILE * counters.matrix_products;
+    let flops = ordinary(&seen.counters());
+    // There is room for adding each tile's 128 sums to a total by hand.
+    if flops > 128 * (products + tiles_of_c as u64) {
+        let fault =
+            format!("it does {flops} flops outside the tensor core, which should do them all");
+        let advice = "give `mma_f16` the fragments of A and B, and store the sums that it returns";
+        return Err(blame(fault, seen.costliest(ordinary), advice));
+    }
+    // A tile's fragments are 96 words. Where C is empty, one warp runs all the same.
+    reads_at_most(seen, 2 * 96 * tiles.max(k.div_ceil(8)), "a lane needs only its own fragments")
 }

@@ -45,6 +45,11 @@ mod fizzbuzz_check;
 #[path = "../../checks/collatz.rs"]
 mod collatz_check;
 
+#[path = "../../ch03-kernels/whole_program.rs"]
+mod whole_program;
+#[path = "../../checks/whole_program.rs"]
+mod whole_program_check;
+
 #[path = "../../ch04-sizing/cover.rs"]
 mod cover;
 #[path = "../../checks/cover.rs"]
@@ -72,6 +77,11 @@ mod swapped_axes;
 #[path = "../../checks/swapped_axes.rs"]
 mod swapped_axes_check;
 
+#[path = "../../ch04-sizing/spheres.rs"]
+mod spheres;
+#[path = "../../checks/spheres.rs"]
+mod spheres_check;
+
 #[path = "../../ch05-memory/hoist.rs"]
 mod hoist;
 #[path = "../../checks/hoist.rs"]
@@ -91,6 +101,11 @@ mod transpose_check;
 
 #[path = "../../checks/pad.rs"]
 mod pad_check;
+
+#[path = "../../ch05-memory/life.rs"]
+mod life;
+#[path = "../../checks/life.rs"]
+mod life_check;
 
 #[path = "../../checks/warp_sum.rs"]
 mod warp_sum_check;
@@ -118,6 +133,16 @@ mod hunt_heat_check;
 #[path = "../../checks/hunt_peak.rs"]
 mod hunt_peak_check;
 
+#[path = "../../ch06-cooperation/run_lengths.rs"]
+mod run_lengths;
+#[path = "../../checks/run_lengths.rs"]
+mod run_lengths_check;
+
+#[path = "../../ch06-cooperation/top_k.rs"]
+mod top_k;
+#[path = "../../checks/top_k.rs"]
+mod top_k_check;
+
 #[path = "../../checks/naive.rs"]
 mod naive_check;
 
@@ -129,6 +154,11 @@ mod register_tiles_check;
 
 #[path = "../../checks/wide_loads.rs"]
 mod wide_loads_check;
+
+#[path = "../../ch07-matmul/matrix_product.rs"]
+mod matrix_product;
+#[path = "../../checks/matrix_product.rs"]
+mod matrix_product_check;
 
 #[path = "../../ch08-arrays/make.rs"]
 mod make;
@@ -145,6 +175,11 @@ mod fuse_check;
 
 #[path = "../../checks/monte_carlo.rs"]
 mod monte_carlo_check;
+
+#[path = "../../ch08-arrays/n_bodies.rs"]
+mod n_bodies;
+#[path = "../../checks/n_bodies.rs"]
+mod n_bodies_check;
 
 #[path = "../../ch09-dataframes/filter.rs"]
 mod filter;
@@ -167,6 +202,11 @@ mod question;
 #[path = "../../checks/question.rs"]
 mod question_check;
 
+#[path = "../../ch09-dataframes/distinct_keys.rs"]
+mod distinct_keys;
+#[path = "../../checks/distinct_keys.rs"]
+mod distinct_keys_check;
+
 #[path = "../../checks/distances.rs"]
 mod distances_check;
 
@@ -180,6 +220,11 @@ mod softmax_check;
 mod gradient_step;
 #[path = "../../checks/gradient_step.rs"]
 mod gradient_step_check;
+
+#[path = "../../ch10-ml/logistic.rs"]
+mod logistic;
+#[path = "../../checks/logistic.rs"]
+mod logistic_check;
 
 #[path = "../../ch11-inference/fair_benchmark.rs"]
 mod fair_benchmark;
@@ -200,6 +245,11 @@ mod one_tile_check;
 #[path = "../../checks/tiled_product.rs"]
 mod tiled_product_check;
 
+#[path = "../../ch12-tensor-cores/tensor_product.rs"]
+mod tensor_product;
+#[path = "../../checks/tensor_product.rs"]
+mod tensor_product_check;
+
 #[path = "../../ch13-scaling/overlap.rs"]
 mod overlap;
 #[path = "../../checks/overlap.rs"]
@@ -215,65 +265,81 @@ mod combine;
 #[path = "../../checks/combine.rs"]
 mod combine_check;
 
+#[path = "../../ch13-scaling/pipeline.rs"]
+mod pipeline;
+#[path = "../../checks/pipeline.rs"]
+mod pipeline_check;
+
 use crate::{Reference, load};
 
 #[rustfmt::skip]
 pub const REFERENCES: &[Reference] = &[
-    ("query", |device| query_check::check(device, query::query)),
-    ("round_trip", |device| round_trip_check::check(device, round_trip::round_trip)),
-    ("place", |device| place_check::check(device, place::place)),
-    ("hidden_copy", |device| hidden_copy_check::check(device, hidden_copy::hidden_copy)),
-    ("honest_timing", |device| honest_timing_check::check(device, honest_timing::honest_timing)),
-    ("map", |device| map_check::check(&load(device, "map", &crate::ptx::map::CODE)?)),
-    ("zip", |device| zip_check::check(&load(device, "zip", &crate::ptx::zip::CODE)?)),
-    ("guard", |device| guard_check::check(&load(device, "guard", &crate::ptx::guard::CODE)?)),
-    ("launch", |device| launch_check::check(device, launch::launch)),
-    ("fizzbuzz", |device| fizzbuzz_check::check(&load(device, "fizzbuzz", &crate::ptx::fizzbuzz::CODE)?)),
-    ("collatz", |device| collatz_check::check(&load(device, "collatz", &crate::ptx::collatz::CODE)?)),
-    ("cover", |device| cover_check::check(device, cover::cover)),
-    ("block_size", |device| block_size_check::check(device, block_size::block_size)),
-    ("grid_stride", |device| grid_stride_check::check(&load(device, "grid_stride", &crate::ptx::grid_stride::CODE)?)),
-    ("greyscale", |device| greyscale_check::check(&load(device, "greyscale", &crate::ptx::greyscale::CODE)?)),
-    ("edges", |device| edges_check::check(&load(device, "edges", &crate::ptx::edges::CODE)?)),
-    ("mandelbrot", |device| mandelbrot_check::check(&load(device, "mandelbrot", &crate::ptx::mandelbrot::CODE)?)),
-    ("swapped_axes", |device| swapped_axes_check::check(device, swapped_axes::swapped_axes)),
-    ("hoist", |device| hoist_check::check(device, hoist::hoist)),
-    ("coalesce", |device| coalesce_check::check(&load(device, "coalesce", &crate::ptx::coalesce::CODE)?)),
-    ("struct_of_arrays", |device| struct_of_arrays_check::check(&load(device, "struct_of_arrays", &crate::ptx::struct_of_arrays::CODE)?)),
-    ("stencil", |device| stencil_check::check(&load(device, "stencil", &crate::ptx::stencil::CODE)?)),
-    ("transpose", |device| transpose_check::check(&load(device, "transpose", &crate::ptx::transpose::CODE)?)),
-    ("pad", |device| pad_check::check(&load(device, "pad", &crate::ptx::pad::CODE)?)),
-    ("warp_sum", |device| warp_sum_check::check(&load(device, "warp_sum", &crate::ptx::warp_sum::CODE)?)),
-    ("dot", |device| dot_check::check(&load(device, "dot", &crate::ptx::dot::CODE)?)),
-    ("axis_sum", |device| axis_sum_check::check(&load(device, "axis_sum", &crate::ptx::axis_sum::CODE)?)),
-    ("histogram", |device| histogram_check::check(&load(device, "histogram", &crate::ptx::histogram::CODE)?)),
-    ("scan", |device| scan_check::check(device, scan::scan)),
-    ("compact", |device| compact_check::check(&load(device, "compact", &crate::ptx::compact::CODE)?)),
-    ("hunt_heat", |device| hunt_heat_check::check(&load(device, "hunt_heat", &crate::ptx::hunt_heat::CODE)?)),
-    ("hunt_peak", |device| hunt_peak_check::check(&load(device, "hunt_peak", &crate::ptx::hunt_peak::CODE)?)),
-    ("naive", |device| naive_check::check(&load(device, "naive", &crate::ptx::naive::CODE)?)),
-    ("tiled", |device| tiled_check::check(&load(device, "tiled", &crate::ptx::tiled::CODE)?)),
-    ("register_tiles", |device| register_tiles_check::check(&load(device, "register_tiles", &crate::ptx::register_tiles::CODE)?)),
-    ("wide_loads", |device| wide_loads_check::check(&load(device, "wide_loads", &crate::ptx::wide_loads::CODE)?)),
-    ("make", |device| make_check::check(device, make::make)),
-    ("standardise", |device| standardise_check::check(device, standardise::standardise)),
-    ("fuse", |device| fuse_check::check(&load(device, "fuse", &crate::ptx::fuse::CODE)?)),
-    ("monte_carlo", |device| monte_carlo_check::check(&load(device, "monte_carlo", &crate::ptx::monte_carlo::CODE)?)),
-    ("filter", |device| filter_check::check(device, filter::filter)),
-    ("udf", |device| udf_check::check(&load(device, "udf", &crate::ptx::udf::CODE)?)),
-    ("group", |device| group_check::check(device, group::group)),
-    ("rolling", |device| rolling_check::check(&load(device, "rolling", &crate::ptx::rolling::CODE)?)),
-    ("question", |device| question_check::check(device, question::question)),
-    ("distances", |device| distances_check::check(&load(device, "distances", &crate::ptx::distances::CODE)?)),
-    ("assign", |device| assign_check::check(&load(device, "assign", &crate::ptx::assign::CODE)?)),
-    ("softmax", |device| softmax_check::check(&load(device, "softmax", &crate::ptx::softmax::CODE)?)),
-    ("gradient_step", |device| gradient_step_check::check(device, gradient_step::gradient_step)),
-    ("fair_benchmark", |device| fair_benchmark_check::check(device, fair_benchmark::fair_benchmark)),
-    ("operator", |device| operator_check::check(device, operator::operator)),
-    ("bias_relu", |device| bias_relu_check::check(&load(device, "bias_relu", &crate::ptx::bias_relu::CODE)?)),
-    ("one_tile", |device| one_tile_check::check(&load(device, "one_tile", &crate::ptx::one_tile::CODE)?)),
-    ("tiled_product", |device| tiled_product_check::check(&load(device, "tiled_product", &crate::ptx::tiled_product::CODE)?)),
-    ("overlap", |device| overlap_check::check(device, overlap::overlap)),
-    ("split", |device| split_check::check(device, split::split)),
-    ("combine", |device| combine_check::check(device, combine::combine)),
+    ("query", |trial| query_check::check(trial, query::query)),
+    ("round_trip", |trial| round_trip_check::check(trial, round_trip::round_trip)),
+    ("place", |trial| place_check::check(trial, place::place)),
+    ("hidden_copy", |trial| hidden_copy_check::check(trial, hidden_copy::hidden_copy)),
+    ("honest_timing", |trial| honest_timing_check::check(trial, honest_timing::honest_timing)),
+    ("map", |trial| map_check::check(&load(trial, "map", &crate::ptx::map::CODE)?)),
+    ("zip", |trial| zip_check::check(&load(trial, "zip", &crate::ptx::zip::CODE)?)),
+    ("guard", |trial| guard_check::check(&load(trial, "guard", &crate::ptx::guard::CODE)?)),
+    ("launch", |trial| launch_check::check(trial, launch::launch)),
+    ("fizzbuzz", |trial| fizzbuzz_check::check(&load(trial, "fizzbuzz", &crate::ptx::fizzbuzz::CODE)?)),
+    ("collatz", |trial| collatz_check::check(&load(trial, "collatz", &crate::ptx::collatz::CODE)?)),
+    ("whole_program", |trial| whole_program_check::check(trial, whole_program::whole_program)),
+    ("cover", |trial| cover_check::check(trial, cover::cover)),
+    ("block_size", |trial| block_size_check::check(trial, block_size::block_size)),
+    ("grid_stride", |trial| grid_stride_check::check(&load(trial, "grid_stride", &crate::ptx::grid_stride::CODE)?)),
+    ("greyscale", |trial| greyscale_check::check(&load(trial, "greyscale", &crate::ptx::greyscale::CODE)?)),
+    ("edges", |trial| edges_check::check(&load(trial, "edges", &crate::ptx::edges::CODE)?)),
+    ("mandelbrot", |trial| mandelbrot_check::check(&load(trial, "mandelbrot", &crate::ptx::mandelbrot::CODE)?)),
+    ("swapped_axes", |trial| swapped_axes_check::check(trial, swapped_axes::swapped_axes)),
+    ("spheres", |trial| spheres_check::check(trial, spheres::spheres)),
+    ("hoist", |trial| hoist_check::check(trial, hoist::hoist)),
+    ("coalesce", |trial| coalesce_check::check(&load(trial, "coalesce", &crate::ptx::coalesce::CODE)?)),
+    ("struct_of_arrays", |trial| struct_of_arrays_check::check(&load(trial, "struct_of_arrays", &crate::ptx::struct_of_arrays::CODE)?)),
+    ("stencil", |trial| stencil_check::check(&load(trial, "stencil", &crate::ptx::stencil::CODE)?)),
+    ("transpose", |trial| transpose_check::check(&load(trial, "transpose", &crate::ptx::transpose::CODE)?)),
+    ("pad", |trial| pad_check::check(&load(trial, "pad", &crate::ptx::pad::CODE)?)),
+    ("life", |trial| life_check::check(trial, life::life)),
+    ("warp_sum", |trial| warp_sum_check::check(&load(trial, "warp_sum", &crate::ptx::warp_sum::CODE)?)),
+    ("dot", |trial| dot_check::check(&load(trial, "dot", &crate::ptx::dot::CODE)?)),
+    ("axis_sum", |trial| axis_sum_check::check(&load(trial, "axis_sum", &crate::ptx::axis_sum::CODE)?)),
+    ("histogram", |trial| histogram_check::check(&load(trial, "histogram", &crate::ptx::histogram::CODE)?)),
+    ("scan", |trial| scan_check::check(trial, scan::scan)),
+    ("compact", |trial| compact_check::check(&load(trial, "compact", &crate::ptx::compact::CODE)?)),
+    ("hunt_heat", |trial| hunt_heat_check::check(&load(trial, "hunt_heat", &crate::ptx::hunt_heat::CODE)?)),
+    ("hunt_peak", |trial| hunt_peak_check::check(&load(trial, "hunt_peak", &crate::ptx::hunt_peak::CODE)?)),
+    ("run_lengths", |trial| run_lengths_check::check(trial, run_lengths::run_lengths)),
+    ("top_k", |trial| top_k_check::check(trial, top_k::top_k)),
+    ("naive", |trial| naive_check::check(&load(trial, "naive", &crate::ptx::naive::CODE)?)),
+    ("tiled", |trial| tiled_check::check(&load(trial, "tiled", &crate::ptx::tiled::CODE)?)),
+    ("register_tiles", |trial| register_tiles_check::check(&load(trial, "register_tiles", &crate::ptx::register_tiles::CODE)?)),
+    ("wide_loads", |trial| wide_loads_check::check(&load(trial, "wide_loads", &crate::ptx::wide_loads::CODE)?)),
+    ("matrix_product", |trial| matrix_product_check::check(trial, matrix_product::matrix_product)),
+    ("make", |trial| make_check::check(trial, make::make)),
+    ("standardise", |trial| standardise_check::check(trial, standardise::standardise)),
+    ("fuse", |trial| fuse_check::check(&load(trial, "fuse", &crate::ptx::fuse::CODE)?)),
+    ("monte_carlo", |trial| monte_carlo_check::check(&load(trial, "monte_carlo", &crate::ptx::monte_carlo::CODE)?)),
+    ("n_bodies", |trial| n_bodies_check::check(trial, n_bodies::n_bodies)),
+    ("filter", |trial| filter_check::check(trial, filter::filter)),
+    ("udf", |trial| udf_check::check(&load(trial, "udf", &crate::ptx::udf::CODE)?)),
+    ("group", |trial| group_check::check(trial, group::group)),
+    ("rolling", |trial| rolling_check::check(&load(trial, "rolling", &crate::ptx::rolling::CODE)?)),
+    ("question", |trial| question_check::check(trial, question::question)),
+    ("distinct_keys", |trial| distinct_keys_check::check(trial, distinct_keys::distinct_keys)),
+    ("distances", |trial| distances_check::check(&load(trial, "distances", &crate::ptx::distances::CODE)?)),
+    ("assign", |trial| assign_check::check(&load(trial, "assign", &crate::ptx::assign::CODE)?)),
+    ("softmax", |trial| softmax_check::check(&load(trial, "softmax", &crate::ptx::softmax::CODE)?)),
+    ("gradient_step", |trial| gradient_step_check::check(trial, gradient_step::gradient_step)),
+    ("logistic", |trial| logistic_check::check(trial, logistic::logistic)),
+    ("fair_benchmark", |trial| fair_benchmark_check::check(trial, fair_benchmark::fair_benchmark)),
+    ("operator", |trial| operator_check::check(trial, operator::operator)),
+    ("bias_relu", |trial| bias_relu_check::check(&load(trial, "bias_relu", &crate::ptx::bias_relu::CODE)?)),
+    ("one_tile", |trial| one_tile_check::check(&load(trial, "one_tile", &crate::ptx::one_tile::CODE)?)),
+    ("tiled_product", |trial| tiled_product_check::check(&load(trial, "tiled_product", &crate::ptx::tiled_product::CODE)?)),
+    ("tensor_product", |trial| tensor_product_check::check(trial, tensor_product::tensor_product)),
+    ("overlap", |trial| overlap_check::check(trial, overlap::overlap)),
+    ("split", |trial| split_check::check(trial, split::split)),
+    ("combine", |trial| combine_check::check(trial, combine::combine)),
+    ("pipeline", |trial| pipeline_check::check(trial, pipeline::pipeline)),
 ];

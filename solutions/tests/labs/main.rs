@@ -5,8 +5,8 @@
 mod all;
 
 use anyhow::{Context, Result, bail};
-use gpu::{Code, Device};
-use judge::Answer;
+use gpu::Code;
+use judge::{Answer, Order, Trial};
 use lab::Verdict;
 use std::process::ExitCode;
 use testing::{Ignored, Suite};
@@ -17,10 +17,10 @@ mod ptx {
 }
 
 /// A lab's name, and its check of its own solution.
-type Reference = (&'static str, fn(&Device) -> Result<()>);
+type Reference = (&'static str, fn(&Trial) -> Result<()>);
 
-fn load<'c>(device: &Device, name: &'c str, code: &'c Code) -> Result<Answer<'c>> {
-    Answer::load(device, name, code, code)
+fn load<'a>(trial: &'a Trial, name: &'a str, code: &'a Code) -> Result<Answer<'a>> {
+    Answer::load(trial, name, code, code)
 }
 
 fn main() -> Result<ExitCode> {
@@ -30,10 +30,10 @@ fn main() -> Result<ExitCode> {
         suite.test(&format!("reference::{name}"), move || {
             let found = all::REFERENCES.iter().find(|(known, _)| *known == name);
             let (_, check) = found.context("this lab is new: run `cargo xtask generate`")?;
-            judge::on_each_device(check)
+            judge::on_each_device(&Order::default(), check).map(drop)
         });
         suite.test(&format!("yours::{}", lab.name), move || match lab::checker::check(&lab)? {
-            Verdict::Passed => Ok(()),
+            Verdict::Passed(_) => Ok(()),
             Verdict::NotStarted => Err(Ignored("not started".into()).into()),
             Verdict::Failed(reason) => bail!("{}:\n{reason}", lab.exercise_path()),
         });

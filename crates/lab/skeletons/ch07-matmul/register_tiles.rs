@@ -18,7 +18,8 @@ pub unsafe fn register_tiles(a: &[f32], b: &[f32], c: *mut f32, m: usize, n: usi
     let from_a = |i: usize, depth| if top + i < m { a[(top + i) * k + depth] } else { 0.0 };
     let from_b = |j: usize, depth: usize| if left + j < n { b[depth * n + left + j] } else { 0.0 };
     let mut sums = [[0.0f32; 4]; 4];
-    // TODO: which loop should be on the outside?
+    // TODO: put the loop along k on the outside. In each turn, read four numbers of A and four of B
+    // into variables, and make all 16 products from those: each call of a closure is another read.
     for (i, row) in sums.iter_mut().enumerate() {
         for (j, sum) in row.iter_mut().enumerate() {
             for depth in 0..k {

@@ -10,6 +10,10 @@ use std::sync::{Mutex, PoisonError};
 /// Every judge has these, since `judge` itself needs the other three.
 pub const ALWAYS: [&str; 4] = ["anyhow", "course", "gpu", "judge"];
 
+/// The package for a file that holds kernels too, and those of its dependencies that it may name.
+const PROJECT: &str = "project";
+const WITH_PROJECT: [&str; 3] = ["bytemuck", "cuda_std", "kernel-support"];
+
 /// Each crate's name, and its built library.
 pub type Externs = BTreeMap<String, PathBuf>;
 
@@ -79,14 +83,17 @@ impl Needs {
     /// Cargo is asked for each set of packages once in a process.
     pub fn build(&self) -> Result<Externs> {
         static BUILT: Mutex<BTreeMap<Vec<String>, Externs>> = Mutex::new(BTreeMap::new());
-        let packages = self.packages()?;
+        let mut packages = self.packages()?;
+        let has_kernels = self.words.contains(PROJECT);
+        packages.extend(has_kernels.then(|| PROJECT.into()));
         let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(externs) = built.get(&packages) {
             return Ok(externs.clone());
         }
         let artifacts = cargo::build(&cargo_arguments(&packages))?;
         let mut externs = Externs::new();
-        for name in packages.iter().map(String::as_str).chain(ALWAYS).map(crate_name) {
+        let more = WITH_PROJECT.into_iter().filter(|_| has_kernels);
+        for name in packages.iter().map(String::as_str).chain(ALWAYS).chain(more).map(crate_name) {
             let found = artifacts.iter().find(|artifact| artifact.name == name);
             let path = found.with_context(|| format!("cargo built no `{name}`"))?.path.clone();
             externs.insert(name, path);

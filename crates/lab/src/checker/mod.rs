@@ -3,25 +3,41 @@
 
 pub mod libraries;
 mod process;
-mod program;
+pub(crate) mod program;
 
 use crate::catalog::{Lab, LabKind};
-use crate::{Built, built, root};
-use anyhow::Result;
-use judge::Submission;
+use crate::{Built, built, files, par, root};
+use anyhow::{Result, anyhow};
+use judge::{Aim, Measure, Order, Report, Submission};
 use kernel_builder::Flavour;
 use std::fs;
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const TIME_LIMIT: Duration = Duration::from_secs(60);
+pub const TIME_LIMIT: Duration = Duration::from_secs(60);
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// A result, or what to tell the reader about their answer. An error around it is the course's trouble.
+pub type Judged<T> = Result<Result<T, String>>;
+
+#[derive(Debug, Clone)]
 pub enum Verdict {
     NotStarted,
-    Passed,
+    Passed(Pass),
     Failed(String),
+}
+
+#[derive(Debug, Clone)]
+pub struct Pass {
+    /// How many of the lab's grades it has earned.
+    pub grades: usize,
+    /// Its counters beside the solution's, its grade, and whatever the judge noted.
+    pub summary: String,
+}
+
+impl Verdict {
+    pub fn is_pass(&self) -> bool {
+        matches!(self, Self::Passed(_))
+    }
 }
 
 /// Checks the reader's attempt. An error is the course's trouble, not the lab's.
@@ -35,28 +51,84 @@ pub fn check(lab: &Lab) -> Result<Verdict> {
     } else if std::str::from_utf8(&fs::read(&file)?).is_err() {
         Ok(Verdict::Failed(format!("{path} is not UTF-8; choose that encoding when you save it")))
     } else {
-        check_file(lab, file.strip_prefix(root()).unwrap_or(&file), TIME_LIMIT)
+        let mut pictures = None;
+        if lab.picture.is_some() {
+            let folder = files::own_folder()?.join("pictures");
+            fs::create_dir_all(&folder)?;
+            pictures = Some(from_the_top(&folder));
+        }
+        check_file(lab, &from_the_top(&file), pictures, TIME_LIMIT)
     }
+}
+
+/// A path as short as it can be for a judge, which runs at the top of the course.
+pub(crate) fn from_the_top(path: &Path) -> PathBuf {
+    path.strip_prefix(root()).unwrap_or(path).to_owned()
 }
 
 /// Builds what the lab's check needs, so that the first save is not kept waiting.
 pub fn prepare(lab: &Lab) -> Result<()> {
-    match lab.kind {
-        LabKind::Kernel => program::for_kernel_lab(lab).map(drop),
-        LabKind::Host => program::needs(lab, Some(&lab.exercise_file())).build().map(drop),
-    }
+    par_of(lab)?;
+    program::needs(lab, Some(&lab.exercise_file())).build().map(drop)
 }
 
 /// Checks any file, given by its path from the top of the course, as an answer to `lab`.
-pub fn check_file(lab: &Lab, file: &Path, time_limit: Duration) -> Result<Verdict> {
+pub fn check_file(
+    lab: &Lab,
+    file: &Path,
+    pictures: Option<PathBuf>,
+    time_limit: Duration,
+) -> Result<Verdict> {
+    let par = par_of(lab)?;
+    let order = Order { par: par.clone(), pictures, ..Order::default() };
+    Ok(match run_judge(lab, file, order, time_limit)? {
+        Ok(report) => Verdict::Passed(par::compare(lab, &report, &par)?),
+        Err(reason) => Verdict::Failed(reason),
+    })
+}
+
+/// The solution's measure of each case. It is kept until the solution, the check or a library changes.
+pub fn par_of(lab: &Lab) -> Result<Vec<Measure>> {
+    let solution = PathBuf::from(lab.solution_path());
+    let needs = program::needs(lab, Some(&solution));
+    let kept = program::kept(&format!("{}-par", lab.name), &needs, ".json", |path| {
+        let order = Order { aim: Aim::Count, ..Order::default() };
+        let report = run_judge(lab, &solution, order, TIME_LIMIT)?
+            .map_err(|reason| anyhow!("{} does not pass:\n{reason}", lab.solution_path()))?;
+        Ok(fs::write(path, serde_json::to_vec(&report.cases)?)?)
+    })?;
+    Ok(serde_json::from_slice(&fs::read(kept)?)?)
+}
+
+/// Builds the answer in `file`, and has a judge carry out the `order` on it.
+pub(crate) fn run_judge(
+    lab: &Lab,
+    file: &Path,
+    mut order: Order,
+    time_limit: Duration,
+) -> Judged<Report> {
     let scratch = scratch_dir()?;
+    let is_optimised = order.aim == Aim::Time;
     let judge = match lab.kind {
-        LabKind::Kernel => kernel_judge(lab, file, scratch.path())?,
-        LabKind::Host => program::for_host_lab(lab, file, scratch.path())?.map(Command::new),
+        LabKind::Kernel => {
+            match Built::or_complaint(file)? {
+                Ok(built) => order.submission = Some(submission(lab, built)?),
+                Err(complaint) => return Ok(Err(complaint)),
+            }
+            Ok(program::for_kernel_lab(lab, is_optimised)?)
+        }
+        LabKind::Host => program::around_answer(lab, file, scratch.path(), is_optimised)?,
+        LabKind::Project => {
+            order.is_project = true;
+            match program::embed_kernels(file, scratch.path())? {
+                Ok(()) => program::around_answer(lab, file, scratch.path(), is_optimised)?,
+                Err(complaint) => Err(complaint),
+            }
+        }
     };
     match judge {
-        Ok(judge) => process::run(judge, &scratch.path().join("output"), time_limit),
-        Err(compile_error) => Ok(Verdict::Failed(compile_error)),
+        Ok(judge) => process::run(&judge, order, scratch.path(), time_limit),
+        Err(complaint) => Ok(Err(complaint)),
     }
 }
 
@@ -67,25 +139,12 @@ pub fn scratch_dir() -> Result<tempfile::TempDir> {
     Ok(tempfile::Builder::new().prefix("lab-").tempdir_in(folder)?)
 }
 
-/// The command to run, or rustc's complaint about the answer.
-fn kernel_judge(lab: &Lab, file: &Path, scratch: &Path) -> Result<Result<Command, String>> {
-    let Built { optimised, checking, sources } = match Built::in_course(file) {
-        Ok(built) => built,
-        Err(error) => match error.downcast_ref() {
-            Some(kernel_builder::Error::Compile(message)) => return Ok(Err(message.clone())),
-            _ => return Err(error),
-        },
-    };
-    let submission = Submission {
+fn submission(lab: &Lab, built: Built) -> Result<Submission> {
+    Ok(Submission {
         name: lab.name.clone(),
-        ptx: optimised,
-        checking_ptx: checking,
-        sources,
+        ptx: built.optimised,
+        checking_ptx: built.checking,
+        sources: built.sources,
         solution_ptx: built::solutions()?.ptx(&lab.solution_path(), Flavour::Optimised)?.text,
-    };
-    let path = scratch.join("submission.json");
-    fs::write(&path, serde_json::to_vec(&submission)?)?;
-    let mut judge = Command::new(program::for_kernel_lab(lab)?);
-    judge.arg(path);
-    Ok(Ok(judge))
+    })
 }

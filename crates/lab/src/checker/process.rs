@@ -1,11 +1,9 @@
 //! Running a judge, within limits, and reading its verdict.
 
-use super::Verdict;
+use super::Judged;
 use crate::root;
-use anyhow::Result;
-use judge::PASSED;
-use std::fs::File;
-use std::io::Read;
+use judge::{Order, PASSED, Report};
+use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -14,11 +12,20 @@ const OUTPUT_LIMIT: u64 = 16 << 20;
 /// How much of a long output a verdict keeps, from its end.
 const SHOWN_LINES: usize = 60;
 
-pub fn run(mut judge: Command, output_path: &Path, time_limit: Duration) -> Result<Verdict> {
-    let output = File::create(output_path)?;
-    judge.current_dir(root()).env("RUST_BACKTRACE", "0").stdin(Stdio::null());
-    let (mut child, start) =
-        (judge.stdout(output.try_clone()?).stderr(output.try_clone()?).spawn()?, Instant::now());
+/// The order, the report and the judge's output all go in `folder`.
+pub fn run(judge: &Path, mut order: Order, folder: &Path, time_limit: Duration) -> Judged<Report> {
+    let order_path = folder.join("order.json");
+    let output_path = folder.join("output");
+    order.report = folder.join("report.json");
+    fs::write(&order_path, serde_json::to_vec(&order)?)?;
+    let output = File::create(&output_path)?;
+
+    let mut judge = Command::new(judge);
+    judge.arg(order_path).current_dir(root()).env("RUST_BACKTRACE", "0");
+    // A judge ends when this pipe closes, so it cannot outlive us.
+    judge.stdin(Stdio::piped());
+    let mut child = judge.stdout(output.try_clone()?).stderr(output.try_clone()?).spawn()?;
+    let start = Instant::now();
     let ending = loop {
         if let Some(status) = child.try_wait()? {
             break Ok(status);
@@ -35,19 +42,17 @@ pub fn run(mut judge: Command, output_path: &Path, time_limit: Duration) -> Resu
         child.kill()?;
         child.wait()?;
     }
-    let mut bytes = Vec::new();
-    File::open(output_path)?.read_to_end(&mut bytes)?;
+    let bytes = fs::read(output_path)?;
     let text = String::from_utf8_lossy(&bytes);
     let lines: Vec<&str> = text.trim_end().lines().collect();
     let said = lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n");
-    Ok(match ending {
-        Ok(status) if status.success() && said.ends_with(PASSED) => Verdict::Passed,
-        Ok(status) if matches!(status.code(), Some(1 | 101)) && !said.is_empty() => {
-            Verdict::Failed(said)
+    let reason = match ending {
+        Ok(status) if status.success() && said.ends_with(PASSED) && order.report.is_file() => {
+            return Ok(Ok(serde_json::from_slice(&fs::read(&order.report)?)?));
         }
-        Ok(status) => Verdict::Failed(
-            format!("{said}\nit ended before the check was over ({status})").trim_start().into(),
-        ),
-        Err(reason) => Verdict::Failed(format!("{said}\n{reason}").trim_start().into()),
-    })
+        Ok(status) if matches!(status.code(), Some(1 | 101)) && !said.is_empty() => said,
+        Ok(status) => format!("{said}\nit ended before the check was over ({status})"),
+        Err(reason) => format!("{said}\n{reason}"),
+    };
+    Ok(Err(reason.trim_start().into()))
 }

@@ -1,7 +1,9 @@
-//! `cargo lab run`: try any kernel.
+//! `cargo lab run`: try any kernel, or a whole program.
 
 mod execute;
+mod load;
 mod npy;
+mod program;
 mod report;
 
 pub use execute::{Ran, execute};
@@ -9,13 +11,10 @@ pub use report::preview;
 pub use simulator::arguments::{Array, Number, Value, parse_dim};
 
 use crate::Built;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use gpu::{Choice, Device, Dim3, LaunchConfig};
-use kernel_builder::KernelBuilder;
 use simulator::limits;
 use std::path::{Path, PathBuf};
-
-const RUST_BYTES: u64 = 1 << 20;
 
 pub const ARGUMENT_HELP: &str = "\
 Give one ARG for each of the kernel's parameters, in any primitive number type:
@@ -30,31 +29,32 @@ could not be run.";
 pub struct Args {
     /// A .rs file of cuda_std kernels, or a .ptx file from any compiler
     file: PathBuf,
-    /// The kernel's name
-    kernel: String,
+    /// The kernel's name. Without one, the file is a whole program, and its `fn main` is run
+    #[arg(requires_all = ["grid", "block"])]
+    kernel: Option<String>,
     /// How many blocks
-    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = parse_dim)]
-    grid: Dim3,
+    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = parse_dim, requires = "kernel")]
+    grid: Option<Dim3>,
     /// How many threads in each block
-    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = parse_dim)]
-    block: Dim3,
+    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = parse_dim, requires = "kernel")]
+    block: Option<Dim3>,
     /// Bytes of dynamic shared memory for each block
-    #[arg(long, value_name = "BYTES", default_value_t = 0)]
+    #[arg(long, value_name = "BYTES", default_value_t = 0, requires = "kernel")]
     shared: u32,
     /// Let --shared go past 48 KiB, as `with_large_shared_mem` does
-    #[arg(long)]
+    #[arg(long, requires = "kernel")]
     large_shared: bool,
     /// auto, gpu:N or sim:N. Only the simulator finds races and counts costs
     #[arg(long, default_value = "auto")]
     device: Choice,
     /// Print one JSON object; what the kernel prints goes to standard error
-    #[arg(long)]
+    #[arg(long, requires = "kernel")]
     json: bool,
     /// Write each buffer to DIR/NAME.npy
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", requires = "kernel")]
     save: Option<PathBuf>,
     /// Give up when no block has finished in this many steps
-    #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_MAX_STEPS, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_MAX_STEPS, value_parser = clap::value_parser!(u64).range(1..), requires = "kernel")]
     max_steps: u64,
     /// The kernel's arguments
     #[arg(value_name = "ARG", allow_negative_numbers = true)]
@@ -67,25 +67,20 @@ pub fn simulate(command: &str) -> Result<Ran> {
     let args = <Args as clap::FromArgMatches>::from_arg_matches(
         &parser.try_get_matches_from(command.split_whitespace())?,
     )?;
-    let built = load(&crate::root().join(&args.file))?;
-    execute(
-        &Device::simulator(),
-        &built,
-        &args.kernel,
-        args.config(),
-        &args.arguments,
-        args.max_steps,
-        false,
-    )
+    let built = load::kernels(&crate::root().join(&args.file))?;
+    let (kernel, config) = args.launch().context("no kernel is named")?;
+    execute(&Device::simulator(), &built, kernel, config, &args.arguments, args.max_steps, false)
 }
 
 impl Args {
-    fn config(&self) -> LaunchConfig {
-        let config = LaunchConfig::new(self.grid, self.block);
-        match self.large_shared {
+    /// The kernel and its launch; `None` for a whole program.
+    fn launch(&self) -> Option<(&str, LaunchConfig)> {
+        let config = LaunchConfig::new(self.grid?, self.block?);
+        let config = match self.large_shared {
             true => config.with_large_shared_mem(self.shared),
             false => config.with_shared_mem(self.shared),
-        }
+        };
+        Some((self.kernel.as_deref()?, config))
     }
 }
 
@@ -100,14 +95,14 @@ pub fn command(args: &Args) -> Result<bool> {
 }
 
 fn run(args: &Args) -> Result<bool> {
+    let Some((kernel, config)) = args.launch() else {
+        return program::run(&args.file, args.device);
+    };
     let (device, reason) = Device::choose(args.device)?;
-    let mut built = load(&args.file)?;
-    let config = args.config();
+    let mut built = load::kernels(&args.file)?;
     let mut ran =
-        execute(&device, &built, &args.kernel, config, &args.arguments, args.max_steps, args.json)
-            .with_context(|| {
-                format!("cannot run `{}` from {}", args.kernel, args.file.display())
-            })?;
+        execute(&device, &built, kernel, config, &args.arguments, args.max_steps, args.json)
+            .with_context(|| format!("cannot run `{kernel}` from {}", args.file.display()))?;
     name_files_as_typed(&args.file, &mut built, &mut ran);
     report::print(&if args.json {
         report::json(&device, &ran)
@@ -122,48 +117,6 @@ fn run(args: &Args) -> Result<bool> {
             .try_for_each(|(name, array)| npy::save(&folder.join(format!("{name}.npy")), array))?;
     }
     Ok(!ran.findings.iter().any(gpu::Finding::is_error))
-}
-
-fn load(file: &Path) -> Result<Built> {
-    let name = file.display();
-    let metadata = file.metadata().with_context(|| format!("cannot read {name}"))?;
-    let is_rust = match file.extension().map(|extension| extension.to_ascii_lowercase()) {
-        _ if !metadata.is_file() => bail!("{name} is not a file"),
-        Some(extension) if extension == "rs" || extension == "ptx" => extension == "rs",
-        _ => bail!("{name} is neither a .rs file nor a .ptx file"),
-    };
-    let (size, limit) =
-        (metadata.len(), if is_rust { RUST_BYTES } else { limits::PTX_BYTES as u64 });
-    ensure!(size <= limit, "{name} has {size} bytes, and the limit is {limit}");
-    let bytes = std::fs::read(file).with_context(|| format!("cannot read {name}"))?;
-    ensure!(
-        !matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]),
-        "{name} is saved as UTF-16; save it as UTF-8"
-    );
-    if !is_rust {
-        let ptx = plain_text::lossy(&bytes).replace('\r', "\n");
-        return Ok(Built {
-            sources: vec![(simulator::Location::PTX.into(), ptx.clone())],
-            optimised: ptx,
-            checking: None,
-        });
-    }
-    if let Err(error) = std::str::from_utf8(&bytes) {
-        let line = 1 + bytes[..error.valid_up_to()].iter().filter(|byte| **byte == b'\n').count();
-        bail!("line {line} of {name} is not UTF-8, which Rust source must be; save it as UTF-8");
-    }
-    // The builder counts paths from the file's own folder, so rustc's messages get the rest here.
-    Built::from(KernelBuilder::new(file).colour(true)).map_err(|error| match error.downcast() {
-        Ok(kernel_builder::Error::Compile(message)) => {
-            let short = file.file_name().unwrap_or_default().to_string_lossy();
-            kernel_builder::Error::Compile(
-                message.replace(&format!("{short}:"), &format!("{name}:")),
-            )
-            .into()
-        }
-        Ok(other) => other.into(),
-        Err(other) => other,
-    })
 }
 
 /// Makes each path one that the reader's terminal can open.

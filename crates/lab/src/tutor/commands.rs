@@ -1,7 +1,6 @@
 //! The commands that do one thing and end. Each returns whether its answer is yes.
 
 use super::{Tutor, text};
-use crate::Verdict;
 use crate::catalog::Lab;
 use anstream::println;
 use anyhow::Result;
@@ -13,6 +12,7 @@ pub fn list(tutor: &Tutor, as_json: bool) -> Result<bool> {
             "name": lab.name,
             "title": lab.title,
             "chapter": lab.chapter,
+            "kind": lab.kind,
             "exercise": lab.exercise_path(),
             "solution": lab.solution_path(),
             "core": lab.core,
@@ -34,7 +34,7 @@ pub fn check(tutor: &mut Tutor, name: Option<&str>) -> Result<bool> {
     while let Some(lab) = next {
         let verdict = tutor.check(&lab)?;
         println!("{}", text::verdict(&lab, &verdict));
-        if verdict != Verdict::Passed {
+        if !verdict.is_pass() {
             return Ok(false);
         }
         next = tutor.leave(&lab)?;
@@ -44,6 +44,10 @@ pub fn check(tutor: &mut Tutor, name: Option<&str>) -> Result<bool> {
     }
     println!("{}", text::progress(tutor));
     Ok(true)
+}
+
+pub fn bench(tutor: &Tutor, name: Option<&str>) -> Result<bool> {
+    crate::bench::bench(&tutor.named_or_current(name)?)
 }
 
 pub fn hint(tutor: &mut Tutor, name: Option<&str>) -> Result<bool> {

@@ -90,7 +90,7 @@ impl Tutor {
             let verdict = checker::check(lab);
             if lab.attempt().ok() == text {
                 let verdict = verdict?;
-                let passed = text.as_deref().filter(|_| verdict == Verdict::Passed);
+                let passed = text.as_deref().filter(|_| verdict.is_pass());
                 self.update(|progress| progress.note_pass(lab, passed))?;
                 return Ok(verdict);
             }

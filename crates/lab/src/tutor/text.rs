@@ -1,9 +1,9 @@
 //! What the tutor says. `anstream` takes the colours out where they are not wanted.
 
 use super::Tutor;
-use crate::Verdict;
-use crate::catalog::{Lab, split};
+use crate::catalog::{Lab, LabKind, split};
 use crate::progress::Status;
+use crate::{Pass, Verdict};
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use course::Table;
@@ -13,12 +13,31 @@ pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 const BAD: Style = AnsiColor::Red.on_default().bold();
 const MILD: Style = AnsiColor::Yellow.on_default().bold();
 
-/// Fills each paragraph to the terminal's width.
+/// Fills each paragraph, and each item of a list, to the terminal's width. Code stays as it is.
 fn wrapped(text: &str) -> String {
-    let width = crossterm::terminal::size().map_or(80, |(columns, _)| usize::from(columns));
-    let fill =
-        |paragraph: &str| textwrap::fill(&paragraph.replace('\n', " "), width.clamp(40, 100) - 1);
-    text.split("\n\n").map(fill).collect::<Vec<_>>().join("\n\n")
+    let columns = crossterm::terminal::size().map_or(80, |(columns, _)| usize::from(columns));
+    let options = textwrap::Options::new(columns.clamp(40, 100) - 1);
+    let fill = |text: &str, indent| {
+        let words: Vec<&str> = text.split_whitespace().collect();
+        textwrap::fill(&words.join(" "), options.clone().subsequent_indent(indent))
+    };
+    let is_item = |line: &str| {
+        line.starts_with("- ") || line.trim_start_matches(char::is_numeric).starts_with(". ")
+    };
+    let paragraph = |paragraph: &str| {
+        let lines: Vec<&str> = paragraph.lines().collect();
+        let parts: Vec<String> = if paragraph.starts_with("```") {
+            let code = lines.iter().filter(|line| !line.starts_with("```"));
+            code.map(|line| format!("    {line}")).collect()
+        } else if is_item(paragraph) {
+            let items = lines.chunk_by(|_, next| !is_item(next));
+            items.map(|item| fill(&item.join(" "), "  ")).collect()
+        } else {
+            vec![fill(paragraph, "")]
+        };
+        parts.join("\n")
+    };
+    text.split("\n\n").map(paragraph).collect::<Vec<_>>().join("\n\n")
 }
 
 pub fn task(lab: &Lab) -> Result<String> {
@@ -36,15 +55,17 @@ pub fn verdict(lab: &Lab, verdict: &Verdict) -> String {
         _ => format!("{line}\n"),
     };
     match verdict {
-        Verdict::Passed => {
-            format!("{GOOD}{name}: passed.{GOOD:#} `cargo lab solution {name}` explains ours.")
-        }
+        Verdict::Passed(Pass { summary, .. }) => format!("{summary}\n\n{}", passed(lab)),
         Verdict::NotStarted => format!("{MILD}{name}: not started.{MILD:#} Edit {path}"),
         Verdict::Failed(reason) => {
             let reason: String = reason.lines().map(coloured).collect();
             format!("{reason}\n{BAD}{name}: not passed yet.{BAD:#} Edit {path}")
         }
     }
+}
+
+pub fn passed(Lab { name, .. }: &Lab) -> String {
+    format!("{GOOD}{name}: passed.{GOOD:#} `cargo lab solution {name}` explains ours.")
 }
 
 pub fn hints(lab: &Lab, shown: &[String]) -> String {
@@ -84,7 +105,9 @@ pub fn list(tutor: &Tutor) -> String {
             Status::Passed => "passed",
         };
         let mark = if Some(&lab.name) == current.as_ref() { ">" } else { "" };
-        let title = format!("{}{}", lab.title, if lab.core { " (core)" } else { "" });
+        let core = if lab.core { " (core)" } else { "" };
+        let project = if lab.kind == LabKind::Project { " (project)" } else { "" };
+        let title = format!("{}{core}{project}", lab.title);
         table.row(&[&mark, &lab.name, &status, &&lab.chapter[..4], &title]);
     }
     table.to_string().replace(" passed ", &format!(" {GOOD}passed{GOOD:#} "))

@@ -4,7 +4,7 @@ use super::Tutor;
 use super::input::{Heard, Input};
 use super::text::{self, BOLD, GOOD};
 use crate::catalog::Lab;
-use crate::{Verdict, checker};
+use crate::{Pass, Verdict, checker};
 use anstream::{eprintln, println};
 use anyhow::Result;
 
@@ -15,6 +15,8 @@ struct Session<'t> {
     input: Input,
     /// The lab whose solution is on offer.
     just_passed: Option<Lab>,
+    /// Its counters and its grade, for the next screen.
+    par: Option<String>,
     /// Something to say on the next screen.
     news: Option<String>,
     /// The lab whose check has been built.
@@ -31,8 +33,14 @@ pub fn watch(tutor: &mut Tutor, start: Option<&str>) -> Result<bool> {
     if start.is_some() {
         tutor.go_to(Some(&tutor.named_or_current(start)?))?;
     }
-    let mut session =
-        Session { tutor, input: Input::open()?, just_passed: None, news: None, ready_for: None };
+    let mut session = Session {
+        tutor,
+        input: Input::open()?,
+        just_passed: None,
+        par: None,
+        news: None,
+        ready_for: None,
+    };
     let mut then = Then::Show { is_saved: false };
     while let Then::Show { is_saved } = then {
         then = match session.tutor.current() {
@@ -61,10 +69,15 @@ impl Session<'_> {
         // Trouble with the tools is no reason to stop: the reader can mend it and check again.
         let verdict = (self.tutor.check(lab))
             .unwrap_or_else(|error| Verdict::Failed(format!("error: {error:#}")));
-        if verdict == Verdict::Passed {
+        if let Verdict::Passed(Pass { grades, summary, .. }) = &verdict {
             self.just_passed = Some(lab.clone());
-            // A reader who came back to look at a passed lab is left there.
-            if is_saved || !had_passed {
+            // A reader who came back to look at a passed lab is left there, and so is one who may
+            // want to try for a higher grade.
+            if *grades < lab.grades.len() {
+                self.news =
+                    Some("Save again to try for the next grade, or press n to go on.".into());
+            } else if is_saved || !had_passed {
+                self.par = Some(format!("{BOLD}How {} did{BOLD:#}\n{summary}", lab.name));
                 self.tutor.leave(lab)?;
                 return Ok(Then::Show { is_saved: false });
             }
@@ -72,9 +85,10 @@ impl Session<'_> {
             self.just_passed = None;
         }
         self.input.new_screen()?;
+        self.par.take().iter().for_each(|par| println!("{par}\n"));
         println!("{}\n\n{}", text::task(lab)?, text::verdict(lab, &verdict));
         let hints = self.tutor.progress.hints(lab);
-        if !hints.is_empty() && verdict != Verdict::Passed {
+        if !hints.is_empty() && !verdict.is_pass() {
             println!("\n{}", text::hints(lab, hints));
         }
         self.news.take().iter().for_each(|news| println!("\n{news}"));
@@ -156,9 +170,8 @@ impl Session<'_> {
     }
 
     fn finish(&self) -> Then {
-        self.just_passed
-            .iter()
-            .for_each(|lab| println!("\n{}", text::verdict(lab, &Verdict::Passed)));
+        self.par.iter().for_each(|par| println!("\n{par}"));
+        self.just_passed.iter().for_each(|lab| println!("\n{}", text::passed(lab)));
         println!("{}\n{GOOD}That is every lab on this route.{GOOD:#}", text::progress(self.tutor));
         if self.tutor.route().len() < self.tutor.catalog.labs.len() {
             println!("`cargo lab --route whole` has the rest.");

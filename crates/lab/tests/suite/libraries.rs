@@ -32,6 +32,7 @@ pub fn add(suite: &mut Suite) {
     suite.test("libraries::an_answer_may_name_more_than_the_solution", || {
         let lab = lab::find("query")?;
         expect_passed(&lab, &(lab.solution()? + "type More = (ch13_scaling::Part, ops::Shape);"))
+            .map(drop)
     });
 }
 

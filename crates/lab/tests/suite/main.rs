@@ -3,8 +3,10 @@
 mod answers;
 mod command;
 mod libraries;
+mod projects;
 mod released;
 mod tutor;
+mod unruly;
 mod updating;
 
 use anyhow::Result;
@@ -18,6 +20,8 @@ fn main() -> Result<ExitCode> {
     tutor::add(&mut suite);
     updating::add(&mut suite);
     libraries::add(&mut suite);
+    unruly::add(&mut suite);
+    projects::add(&mut suite)?;
     answers::add(&mut suite)?;
     released::add(&mut suite)?;
     Ok(suite.run())

@@ -16,6 +16,7 @@ pub fn add(suite: &mut Suite) -> Result<()> {
     for listed in released_labs()? {
         suite.test(&format!("released::{}_still_passes", listed.name), move || {
             expect_passed(&lab::find(&listed.name)?, &released(&path_in("answers", &listed))?)
+                .map(drop)
         });
     }
     suite.test("released::untouched_labs_are_not_started", || {

@@ -38,12 +38,12 @@ impl Reader {
         Ok(fs::write(self.path(path), bytes)?)
     }
 
-    fn solve(&self, name: &str) -> Result<()> {
+    pub fn solve(&self, name: &str) -> Result<()> {
         let lab = lab::find(name)?;
         self.write(&lab.exercise_path(), lab.solution()?)
     }
 
-    fn command(&self, arguments: &str) -> Command {
+    pub fn command(&self, arguments: &str) -> Command {
         let mut command = program(env!("CARGO_BIN_EXE_lab"));
         command.args(arguments.split_whitespace()).env("COURSE_WORK", self.0.path());
         command
@@ -115,7 +115,7 @@ fn reset(reader: &Reader) -> Result<()> {
 fn routes(reader: &Reader) -> Result<()> {
     reader.expect("skip", 0, &["Left query. You are on round_trip."])?;
     assert_eq!(reader.status("query")?, "skipped");
-    ensure!(!reader.expect("list --route workshop", 0, &["0 of 7 passed"])?.contains("fizzbuzz"));
+    ensure!(!reader.expect("list --route workshop", 0, &["0 of 8 passed"])?.contains("fizzbuzz"));
     reader.expect("skip", 0, &["You are on honest_timing."])?;
     reader.expect("check", 1, &["honest_timing: not started"])?;
     let catalog = lab::Catalog::load()?;
@@ -224,6 +224,7 @@ fn watching(reader: &Reader) -> Result<()> {
     writeln!(keys, "h")?;
     see("Hint 1 of 2")?;
     reader.solve("map")?;
+    see("How map did")?;
     see("zip: not started")?;
     see("map passed. Press s")?;
     writeln!(keys, "s\nn\ng colatz\ng collatz\nr\ny\nq")?;

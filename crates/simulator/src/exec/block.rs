@@ -61,6 +61,10 @@ impl Block {
     }
 
     pub fn retire(&mut self, launch: &mut Launch) {
+        for warp in &mut self.warps {
+            let first_thread = warp.first_thread(launch, self.common.number);
+            launch.workloads.add(first_thread, &mut warp.workload);
+        }
         if let Some(races) = &mut launch.races {
             races.clear(&mut self.common.shadow);
         }

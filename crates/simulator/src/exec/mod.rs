@@ -23,6 +23,7 @@ use crate::memory::{Memory, Storage};
 use crate::panic::PanicRecord;
 use crate::program::{Module, Slot};
 use crate::shape::LaunchConfig;
+use crate::sharing::Workloads;
 
 /// Why a launch ends early.
 enum Stop {
@@ -54,6 +55,7 @@ struct Launch<'a> {
     reports: Reports,
     /// By site.
     counters: Vec<Counters>,
+    workloads: Workloads,
     output: Vec<u8>,
     trace: Trace,
     steps: u64,
@@ -116,6 +118,7 @@ impl<'a> Launch<'a> {
             counters: vec![Counters::default(); module.sites.len()],
             parameters: Storage::filled(parameters),
             reports: Reports::default(),
+            workloads: Workloads::default(),
             output: Vec::new(),
             trace: Trace::default(),
             footprint: Footprint::default(),
@@ -155,6 +158,7 @@ impl<'a> Launch<'a> {
             findings,
             counters,
             lines,
+            sharing: self.workloads.finish(config, &module.sites),
             output: String::from_utf8_lossy(&self.output).into_owned(),
             trace: self.trace,
             footprint: self.footprint.finish(),

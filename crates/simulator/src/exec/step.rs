@@ -72,6 +72,8 @@ impl<'s, 'a> Step<'s, 'a> {
             others.clone().filter(same_call).map(|other| other.pc).min().unwrap_or(u32::MAX);
         let (is_alone, start) = (others.count() == 0, self.launch.steps);
         let tracing = self.launch.options.tracing;
+        let running = path.mask;
+        let mut instructions = 0;
         loop {
             let instruction = &code[path.pc as usize];
             self.site = self.frame.site_of(instruction);
@@ -79,7 +81,10 @@ impl<'s, 'a> Step<'s, 'a> {
             if let Tracing::First(limit) = tracing {
                 self.trace_line(path.mask, limit);
             }
-            self.counters().instructions += u64::from(!matches!(instruction.op, Op::Goto(_)));
+            let counts_as = u64::from(!matches!(instruction.op, Op::Goto(_)));
+            self.counters().instructions += counts_as;
+            self.warp.workload.by_site[self.site as usize] += counts_as;
+            instructions += counts_as;
             let mask = match instruction.guard {
                 None => path.mask,
                 Some((predicate, wanted)) => self.lanes_where(predicate, wanted, path.mask),
@@ -109,6 +114,7 @@ impl<'s, 'a> Step<'s, 'a> {
                 break;
             }
         }
+        self.warp.workload.add(running, instructions);
         self.warp.steps_in_order =
             if is_alone { 0 } else { self.warp.steps_in_order + self.launch.steps - start };
         if path.mask != 0 {

@@ -36,6 +36,7 @@ impl Step<'_, '_> {
     }
 
     fn print(&mut self, lane: usize, format: u64, arguments: u64) -> u64 {
+        self.launch.workloads.leave_out(self.site);
         if self.launch.output.len() >= limits::OUTPUT_BYTES {
             return 0;
         }

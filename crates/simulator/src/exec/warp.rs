@@ -8,6 +8,7 @@ use crate::error::Error;
 use crate::limits;
 use crate::program::{Function, Instruction, LANES, Module, Op, Reg, Row, Site, lanes};
 use crate::shape::Dim3;
+use crate::sharing::Workload;
 use std::cmp::Ordering;
 use std::ops::Range;
 use std::rc::Rc;
@@ -107,6 +108,7 @@ pub(super) struct Warp {
     pub steps_in_order: u64,
     /// The line of its latest branch, which in an endless loop is a line of that loop.
     pub last_branch: Option<Site>,
+    pub workload: Workload,
 }
 
 impl Warp {
@@ -128,12 +130,14 @@ impl Warp {
             polls: [0; 8],
             steps_in_order: 0,
             last_branch: None,
+            workload: Workload::default(),
         }
     }
 
     pub fn start(&mut self, launch: &mut Launch, entry: &Rc<Frame>) -> Running {
         (self.alive, self.polls, self.steps_in_order) = (self.exists, [0; 8], 0);
         (self.undefined, self.copies) = Default::default();
+        self.workload.reset(launch.module.sites.len());
         self.paths.push(Path {
             mask: self.exists,
             pc: 0,

@@ -1,0 +1,40 @@
+//! Write a product on tensor cores, from nothing, for any shape. Set `c` to A·Bᵀ, where `a` has m
+//! rows of k numbers, `b` has n rows of k, and `c` has m rows of n. `a` and `b` hold the bits of
+//! `f16` numbers. The element of C in row `i` and column `j` is the sum, over each `d` below k, of
+//! `a[i * k + d]` times `b[j * k + d]`.
+//!
+//! Any of m, k and n may be odd, 1 or 0, and each is at most 65,535. If k is 0, C is all zeros. `c`
+//! starts out holding leftovers. Copy nothing to or from the host.
+//!
+//! All the multiplying must be done by `kernel_support::tensor::mma_f16`, so put
+//! `kernel_support::requires!(sm_75);` in your module. All 32 lanes call
+//! `mma_f16(of_a, of_b, sums)` together, and it returns the new sums, for a tile of 16 rows and 8
+//! columns that goes 8 along k. A `u32` holds two neighbours along k, with the first in its low
+//! half. With `group = lane / 4` and `pair = 2 * (lane % 4)`:
+//!
+//! ```text
+//! of_a: [u32; 2]   rows group and group + 8 of A, at depths pair and pair + 1
+//! of_b: [u32; 1]   row group of b, at the same two depths
+//! sums: [f32; 4]   columns pair and pair + 1 of row group, then of row group + 8
+//! ```
+//!
+//! `[[1, 2, 3]]` with `[[4, 5, 6], [1, 0, 0]]` gives `[[32, 1]]`.
+
+use gpu::{Buffer, Result, Stream};
+
+#[project::kernels]
+mod device {
+    // TODO: your kernels.
+}
+
+pub fn tensor_product(
+    stream: &Stream,
+    a: &Buffer<u16>,
+    b: &Buffer<u16>,
+    c: &mut Buffer<f32>,
+    m: usize,
+    k: usize,
+    n: usize,
+) -> Result<()> {
+    todo!()
+}

@@ -1,0 +1,60 @@
+//! Reading the file that `cargo lab run` is given.
+
+use crate::Built;
+use anyhow::{Context, Result, bail, ensure};
+use kernel_builder::KernelBuilder;
+use simulator::limits;
+use std::path::Path;
+
+const RUST_BYTES: u64 = 1 << 20;
+
+fn has_ending(file: &Path, ending: &str) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(ending))
+}
+
+/// The text of a .rs or a .ptx file, or why it will not do.
+pub fn text(file: &Path) -> Result<String> {
+    let name = file.display();
+    let metadata = file.metadata().with_context(|| format!("cannot read {name}"))?;
+    ensure!(metadata.is_file(), "{name} is not a file");
+    let is_rust = has_ending(file, "rs");
+    ensure!(is_rust || has_ending(file, "ptx"), "{name} is neither a .rs file nor a .ptx file");
+    let size = metadata.len();
+    let limit = if is_rust { RUST_BYTES } else { limits::PTX_BYTES as u64 };
+    ensure!(size <= limit, "{name} has {size} bytes, and the limit is {limit}");
+    let bytes = std::fs::read(file).with_context(|| format!("cannot read {name}"))?;
+    ensure!(
+        !matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]),
+        "{name} is saved as UTF-16; save it as UTF-8"
+    );
+    if is_rust && let Err(error) = std::str::from_utf8(&bytes) {
+        let line = 1 + bytes[..error.valid_up_to()].iter().filter(|byte| **byte == b'\n').count();
+        bail!("line {line} of {name} is not UTF-8, which Rust source must be; save it as UTF-8");
+    }
+    Ok(plain_text::lossy(&bytes))
+}
+
+pub fn kernels(file: &Path) -> Result<Built> {
+    let name = file.display();
+    let text = text(file)?;
+    if has_ending(file, "ptx") {
+        let ptx = text.replace('\r', "\n");
+        return Ok(Built {
+            sources: vec![(simulator::Location::PTX.into(), ptx.clone())],
+            optimised: ptx,
+            checking: None,
+        });
+    }
+    // The builder counts paths from the file's own folder, so rustc's messages get the rest here.
+    Built::from(KernelBuilder::new(file).colour(true)).map_err(|error| match error.downcast() {
+        Ok(kernel_builder::Error::Compile(message)) => {
+            let short = file.file_name().unwrap_or_default().to_string_lossy();
+            kernel_builder::Error::Compile(
+                message.replace(&format!("{short}:"), &format!("{name}:")),
+            )
+            .into()
+        }
+        Ok(other) => other.into(),
+        Err(other) => other,
+    })
+}

@@ -1,0 +1,38 @@
+//! **Logistic regression** learns to answer yes or no. It has a weight for each feature, and turns
+//! an example's weighted sum into a chance. Train one on the device, and return its weights.
+//!
+//! There are n examples, where n is `y.len()`. `y[i]` is 1 for yes and 0 for no. `x` holds feature
+//! 0 of every example, then feature 1 of every example, and so on: feature `j` of example `i` is
+//! `x[j * n + i]`. The weights `w` start at 0, and each of the `steps` steps of gradient descent
+//! does this:
+//!
+//! ```text
+//! for each example i:   score    = the sum over j of w[j] * x[j * n + i]
+//!                       error[i] = 1 / (1 + exp(-score)) - y[i]
+//! for each feature j:   w[j]    -= rate / n * the sum over i of error[i] * x[j * n + i]
+//! ```
+//!
+//! All the errors of a step come from the weights as they were before it. There is at least one
+//! example, and there may be millions. There are from 1 to 32 features. `steps` may be 0. Copy
+//! nothing to or from the host. In a kernel, `x.exp()` needs `use cuda_std::GpuFloat`.
+//!
+//! With one feature, `x` = `[2, -1]`, `y` = `[1, 0]` and a rate of 1, the errors are `[-0.5, 0.5]`,
+//! and after one step `w` is `[0.75]`.
+
+use gpu::{Buffer, Result, Stream};
+
+#[project::kernels]
+mod device {
+    // TODO: your kernels.
+}
+
+pub fn logistic(
+    stream: &Stream,
+    x: &Buffer<f32>,
+    y: &Buffer<f32>,
+    features: usize,
+    rate: f32,
+    steps: u32,
+) -> Result<Buffer<f32>> {
+    todo!()
+}

@@ -1,0 +1,43 @@
+//! A right answer that leaves the work to `FEW` threads.
+
+use gpu::{Buffer, LaunchConfig, Result, Stream};
+
+#[project::kernels]
+mod device {
+    use cuda_std::{kernel, thread};
+
+    #[kernel]
+    pub unsafe fn step(board: &[u8], next: *mut u8, width: u32, height: u32) {
+        for i in (thread::index_1d()..width * height).step_by(FEW) {
+            let (row, column) = (i / width, i % width);
+            let mut nine = 0;
+            for down in [height - 1, 0, 1] {
+                for across in [width - 1, 0, 1] {
+                    nine +=
+                        board[((row + down) % height * width + (column + across) % width) as usize];
+                }
+            }
+            let is_alive = nine == 3 || (nine == 4 && board[i as usize] == 1);
+            unsafe { *next.add(i as usize) = u8::from(is_alive) };
+        }
+    }
+}
+
+pub fn life(
+    stream: &Stream,
+    board: &Buffer<u8>,
+    width: u32,
+    height: u32,
+    generations: u32,
+) -> Result<Buffer<u8>> {
+    let mut current = stream.alloc(board.len())?;
+    let mut next = stream.alloc(board.len())?;
+    stream.memcpy_dtod(board, &mut current)?;
+    for _ in 0..generations {
+        unsafe {
+            device::step(stream, LaunchConfig::new(1, FEW), &current, &mut next, width, height)?
+        };
+        std::mem::swap(&mut current, &mut next);
+    }
+    Ok(current)
+}

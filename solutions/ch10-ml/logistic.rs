@@ -1,0 +1,91 @@
+//! The two halves of a step divide differently. The errors are a map, with a thread for each
+//! example. The gradient is a sum over all the examples for each feature. A thread for each feature
+//! would leave a few threads to do nearly all the work, so each of those sums is a reduction, with
+//! the feature in the grid's y.
+//!
+//! A thread first adds up several examples by itself. Its warp then combines those with shuffles,
+//! and one lane takes the warp's share from the weight with an atomic. No gradient is ever stored.
+//!
+//! The two halves are two launches because every error must be known before any weight moves. The
+//! host queues all the steps and never waits. With the features stored one after another,
+//! neighbouring threads read neighbouring numbers in both kernels.
+
+use gpu::{Buffer, LaunchConfig, Result, Stream};
+
+#[project::kernels]
+mod device {
+    use core::sync::atomic::Ordering::Relaxed;
+    use cuda_std::atomic::AtomicF32;
+    use cuda_std::{GpuFloat, kernel, thread};
+    use kernel_support::warp::{ALL_LANES, shuffle_down};
+
+    /// Writes how far each example's chance is from its answer.
+    ///
+    /// # Safety
+    /// Launch along x only. `errors` must be as long as `y`.
+    #[kernel]
+    pub unsafe fn find_errors(x: &[f32], y: &[f32], weights: &[f32], errors: *mut f32) {
+        let n = y.len();
+        let example = thread::index_1d() as usize;
+        if example < n {
+            let mut score = 0.0;
+            for (feature, weight) in weights.iter().enumerate() {
+                score += weight * x[feature * n + example];
+            }
+            let chance = 1.0 / (1.0 + (-score).exp());
+            unsafe { *errors.add(example) = chance - y[example] };
+        }
+    }
+
+    /// Moves each weight against its gradient.
+    ///
+    /// # Safety
+    /// Blocks must be whole warps, along x. The grid must have a row of blocks for each feature.
+    #[kernel]
+    pub unsafe fn descend(x: &[f32], errors: &[f32], rate: f32, weights: &[AtomicF32]) {
+        let n = errors.len();
+        let feature = thread::block_idx_y() as usize;
+        let first =
+            (thread::block_idx_x() * thread::block_dim_x() + thread::thread_idx_x()) as usize;
+        let threads = (thread::grid_dim_x() * thread::block_dim_x()) as usize;
+
+        let mut sum = 0.0;
+        for example in (first..n).step_by(threads) {
+            sum += errors[example] * x[feature * n + example];
+        }
+        for distance in [16, 8, 4, 2, 1] {
+            sum += unsafe { shuffle_down(ALL_LANES, sum, distance) };
+        }
+        if first.is_multiple_of(32) {
+            weights[feature].fetch_add(-rate / n as f32 * sum, Relaxed);
+        }
+    }
+}
+
+const BLOCK: u32 = 256;
+/// How many examples a thread adds up by itself, before its warp combines them.
+const EXAMPLES_EACH: u32 = 16;
+
+pub fn logistic(
+    stream: &Stream,
+    x: &Buffer<f32>,
+    y: &Buffer<f32>,
+    features: usize,
+    rate: f32,
+    steps: u32,
+) -> Result<Buffer<f32>> {
+    let mut weights = stream.alloc_zeros(features)?;
+    let mut errors = stream.alloc(y.len())?;
+    let n = y.len() as u32;
+    let for_each_example = LaunchConfig::new(n.div_ceil(BLOCK), BLOCK);
+    let for_each_feature =
+        LaunchConfig::new((n.div_ceil(BLOCK * EXAMPLES_EACH), features as u32), BLOCK);
+    for _ in 0..steps {
+        // SAFETY: there is an error for each example, and a row of whole warps for each feature.
+        unsafe {
+            device::find_errors(stream, for_each_example, x, y, &weights, &mut errors)?;
+            device::descend(stream, for_each_feature, x, &errors, rate, &mut weights)?;
+        }
+    }
+    Ok(weights)
+}

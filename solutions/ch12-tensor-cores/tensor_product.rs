@@ -1,0 +1,126 @@
+//! One warp for each 16×8 tile passes, but it fetches six numbers a lane for every `mma`, and the
+//! tensor core mostly waits. Both grades come from using each number more often.
+//!
+//! Here a warp makes a 32×32 square, as two tiles by four. It fetches two fragments of A and four
+//! of B, and makes eight products from them: that is register tiling, with fragments for numbers.
+//! Four such warps make a block, which brings 64 rows of each matrix through shared memory, 32
+//! along k at a time. Neighbouring threads fetch neighbouring pairs, and the edges are dealt with
+//! once, as the tiles are filled.
+//!
+//! A row of a tile is 16 words, padded to 20. The eight rows that a fragment reads then start in
+//! eight different groups of four banks, so those reads have no conflicts.
+
+use gpu::{Buffer, LaunchConfig, Result, Stream};
+
+#[project::kernels]
+mod device {
+    use core::mem::MaybeUninit;
+    use cuda_std::{address_space, kernel, thread};
+    use kernel_support::tensor::mma_f16;
+
+    kernel_support::requires!(sm_75);
+
+    /// Four warps, two by two.
+    pub const THREADS: usize = 128;
+    /// The side of a block's square of C, and of a warp's.
+    pub const SIDE: usize = 64;
+    const WARP_SIDE: usize = SIDE / 2;
+    /// How many 16×8 tiles a warp's square has, down and across.
+    const DOWN: usize = WARP_SIDE / 16;
+    const ACROSS: usize = WARP_SIDE / 8;
+    /// How far along k the shared tiles go, in words of two numbers.
+    const WORDS: usize = 16;
+    const PITCH: usize = WORDS + 4;
+
+    /// The numbers at `depth` and `depth + 1` in a row, in one word. Past an edge they are zeros.
+    fn word_at(matrix: &[u16], rows: usize, k: usize, row: usize, depth: usize) -> u32 {
+        let low = if row < rows && depth < k { matrix[row * k + depth] } else { 0 };
+        let high = if row < rows && depth + 1 < k { matrix[row * k + depth + 1] } else { 0 };
+        u32::from(low) | u32::from(high) << 16
+    }
+
+    /// # Safety
+    /// Launch a block of `THREADS` for each square of C, with x along a row. `c` must have room
+    /// for `m * n` numbers.
+    #[kernel]
+    pub unsafe fn product(a: &[u16], b: &[u16], c: *mut f32, m: usize, k: usize, n: usize) {
+        #[address_space(shared)]
+        static mut A_TILE: [[MaybeUninit<u32>; PITCH]; SIDE] =
+            [[MaybeUninit::uninit(); PITCH]; SIDE];
+        #[address_space(shared)]
+        static mut B_TILE: [[MaybeUninit<u32>; PITCH]; SIDE] =
+            [[MaybeUninit::uninit(); PITCH]; SIDE];
+
+        let top = thread::block_idx_y() as usize * SIDE;
+        let left = thread::block_idx_x() as usize * SIDE;
+        let thread = thread::thread_idx_x() as usize;
+        let warp = thread / 32;
+        let warp_top = warp / 2 * WARP_SIDE;
+        let warp_left = warp % 2 * WARP_SIDE;
+        let group = thread % 32 / 4;
+        let place_in_group = thread % 4;
+        let mut sums = [[[0.0; 4]; ACROSS]; DOWN];
+
+        for start in (0..k).step_by(2 * WORDS) {
+            for turn in 0..SIDE * WORDS / THREADS {
+                let row = (turn * THREADS + thread) / WORDS;
+                let word = thread % WORDS;
+                let depth = start + 2 * word;
+                unsafe { A_TILE[row][word] = MaybeUninit::new(word_at(a, m, k, top + row, depth)) };
+                unsafe {
+                    B_TILE[row][word] = MaybeUninit::new(word_at(b, n, k, left + row, depth))
+                };
+            }
+            thread::sync_threads(); // both are full
+
+            // One `mma` goes 4 words along k.
+            for step in 0..WORDS / 4 {
+                let word = 4 * step + place_in_group;
+                let mut of_b = [0; ACROSS];
+                for j in 0..ACROSS {
+                    of_b[j] = unsafe { B_TILE[warp_left + 8 * j + group][word].assume_init() };
+                }
+                for i in 0..DOWN {
+                    let row = warp_top + 16 * i + group;
+                    let upper = unsafe { A_TILE[row][word].assume_init() };
+                    let lower = unsafe { A_TILE[row + 8][word].assume_init() };
+                    for j in 0..ACROSS {
+                        sums[i][j] = unsafe { mma_f16([upper, lower], [of_b[j]], sums[i][j]) };
+                    }
+                }
+            }
+            thread::sync_threads(); // all have finished with them
+        }
+
+        for i in 0..DOWN {
+            for j in 0..ACROSS {
+                for element in 0..4 {
+                    let row = top + warp_top + 16 * i + group + element / 2 * 8;
+                    let column = left + warp_left + 8 * j + 2 * place_in_group + element % 2;
+                    if row < m && column < n {
+                        unsafe { *c.add(row * n + column) = sums[i][j][element] };
+                    }
+                }
+            }
+        }
+    }
+}
+
+use device::{SIDE, THREADS};
+
+pub fn tensor_product(
+    stream: &Stream,
+    a: &Buffer<u16>,
+    b: &Buffer<u16>,
+    c: &mut Buffer<f32>,
+    m: usize,
+    k: usize,
+    n: usize,
+) -> Result<()> {
+    if m == 0 || n == 0 {
+        return Ok(());
+    }
+    let grid = (n.div_ceil(SIDE) as u32, m.div_ceil(SIDE) as u32);
+    // SAFETY: there is a block of that size for each square, and `c` is m by n.
+    unsafe { device::product(stream, LaunchConfig::new(grid, THREADS as u32), a, b, c, m, k, n) }
+}

@@ -1,0 +1,93 @@
+//! Each **stage** has a stream and two buffers of its own, and takes every third chunk. Within a
+//! stage, the stream keeps the upload, the kernel and the download in order, and keeps the next
+//! chunk out of the buffers until they are free. Between stages nothing waits, so no event is
+//! needed. Three stages are enough to keep both copy engines and the multiprocessors busy.
+//!
+//! The last sums of a chunk reach 15 numbers into the next, so each upload takes that **halo** too.
+//! The chunks are as large as the memory allows, since every copy and launch has an overhead.
+//!
+//! The buffers are allocated once. Freeing one waits for the whole device, so dropping a buffer for
+//! each chunk would put everything back in one line. The host waits only at the end, and does so
+//! even after an error, since copies that are still queued have the addresses of `input` and
+//! `output`.
+
+use gpu::{Buffer, Device, LaunchConfig, Result, Stream};
+
+#[project::kernels]
+mod device {
+    use cuda_std::{kernel, thread};
+
+    /// How many numbers each sum takes.
+    pub const WINDOW: usize = 16;
+
+    /// # Safety
+    /// Launch along x only. `sums` must have room for a number for each whole window.
+    #[kernel]
+    pub unsafe fn moving_sum(numbers: &[u32], sums: *mut u32) {
+        let i = thread::index_1d() as usize;
+        if i + WINDOW <= numbers.len() {
+            let mut sum = 0;
+            for number in &numbers[i..i + WINDOW] {
+                sum += number;
+            }
+            unsafe { *sums.add(i) = sum };
+        }
+    }
+}
+
+const HALO: usize = device::WINDOW - 1;
+const STAGES: usize = 3;
+const BLOCK: u32 = 256;
+
+/// All that one chunk needs while it is on its way.
+struct Stage {
+    stream: Stream,
+    numbers: Buffer<u32>,
+    sums: Buffer<u32>,
+}
+
+/// Queues every chunk, and waits for none.
+///
+/// # Safety
+/// The caller must wait for every stage before anything else touches `input` or `output`.
+unsafe fn queue(
+    stages: &mut [Stage],
+    chunk_len: usize,
+    input: &[u32],
+    output: &mut [u32],
+) -> Result<()> {
+    for (chunk, to) in output.chunks_mut(chunk_len).enumerate() {
+        let stage = &mut stages[chunk % STAGES];
+        let start = chunk * chunk_len;
+        let from = &input[start..start + to.len() + HALO];
+        let mut numbers = stage.numbers.slice_mut(0..from.len())?;
+        let mut sums = stage.sums.slice_mut(0..to.len())?;
+        let config = LaunchConfig::new((to.len() as u32).div_ceil(BLOCK), BLOCK);
+        // SAFETY: the caller waits for the copies, and there is a sum for each window.
+        unsafe {
+            stage.stream.memcpy_htod_async(from, &mut numbers)?;
+            device::moving_sum(&stage.stream, config, &numbers, &mut sums)?;
+            stage.stream.memcpy_dtoh_async(&sums, to)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn pipeline(gpu: &Device, input: &[u32], output: &mut [u32]) -> Result<()> {
+    let numbers_a_stage = gpu.free_memory()? as usize / size_of::<u32>() / STAGES;
+    let chunk_len = (numbers_a_stage - HALO) / 2;
+    let mut stages = Vec::new();
+    for _ in 0..STAGES {
+        let stream = gpu.new_stream()?;
+        let numbers = stream.alloc(chunk_len + HALO)?;
+        let sums = stream.alloc(chunk_len)?;
+        stages.push(Stage { stream, numbers, sums });
+    }
+
+    // SAFETY: every stage is waited for next, even after an error.
+    let mut result = unsafe { queue(&mut stages, chunk_len, input, output) };
+    for stage in &stages {
+        result = result.and(stage.stream.synchronize());
+    }
+    result
+}
