@@ -27,8 +27,9 @@
 //! 6. Each of red, green and blue is `(255.0 * colour * brightness) as u8`.
 //!
 //! Return the picture on the device, row after row. A pixel is
-//! `u32::from_le_bytes([red, green, blue, 255])`. Copy only the spheres and their colours. In a
-//! kernel, `x.sqrt()` needs `use cuda_std::GpuFloat`.
+//! `u32::from_le_bytes([red, green, blue, 255])`. Both sides are at least 1, and a colour may be
+//! out by 2. Copy only the spheres and their colours. In a kernel, `x.sqrt()` needs
+//! `use cuda_std::GpuFloat`.
 //!
 //! A 1×1 picture of a white sphere `[0, 0, 5, 1]` has a distance of 4, the normal `[0, 0, -1]`, a
 //! brightness of 0.68, and so 173 of each colour. Each check saves your picture in

@@ -15,8 +15,8 @@
 //!
 //! With arrays and broadcasting, the gaps would be an n×n×3 array. Store none of them: give each
 //! body a thread, and hold no more than three lists of bodies. Every thread needs every body, so
-//! bring them through shared memory, a **tile** of structs at a time. The check allows each step
-//! n²/32 reads of a whole `Body` from global memory, and 4n more.
+//! bring them through shared memory, a **tile** of structs at a time. In each step, the check lets
+//! you read n²/32 + 4n bodies from global memory, at 28 bytes each.
 //!
 //! There is at least one body, and at least one step. Leave `bodies` as it is, and copy nothing to
 //! or from the host. In a kernel, `x.sqrt()` needs `use cuda_std::GpuFloat`.

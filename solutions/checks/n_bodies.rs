@@ -21,7 +21,7 @@ type NBodies<Body> = fn(&Stream, &Buffer<Body>, f32, u32) -> gpu::Result<Buffer<
 pub fn check<Body: Pod>(trial: &Trial, answer: NBodies<Body>) -> Result<()> {
     ensure!(size_of::<Body>() == 28 && align_of::<Body>() == 4, "`Body` must stay as it was");
     let stream = &trial.default_stream();
-    for (n, steps) in trial.sizes([(2, 1), (1, 2), (33, 3), (129, 2), (1031, 1)], (32_768, 1)) {
+    for (n, steps) in trial.sizes([(2, 1), (1, 2), (33, 3), (129, 2), (1021, 1)], (32_768, 1)) {
         let mut start = random(1, 7 * n, -1.0..1.0);
         for body in start.chunks_mut(7) {
             body[3] = (1.5 + body[3]) / n as f32;

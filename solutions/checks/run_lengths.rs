@@ -1,4 +1,5 @@
 use anyhow::{Context, Result};
+use course::preview;
 use gpu::{Buffer, Stream};
 use judge::cost::BYTES_COPIED;
 use judge::technique::at_most;
@@ -27,9 +28,9 @@ pub fn check(trial: &Trial, answer: fn(&Stream, &Buffer<u32>) -> gpu::Result<Run
         let input = stream.clone_htod(&numbers)?;
         let right = |(found_values, found_lengths): Runs, _: &Seen| {
             expect_values(&values, &stream.clone_dtoh(&found_values)?, 0.0)
-                .context("in the values,")?;
+                .with_context(|| format!("in the values of {},", preview(&numbers)))?;
             expect_values(&lengths, &stream.clone_dtoh(&found_lengths)?, 0.0)
-                .context("in the lengths,")
+                .with_context(|| format!("in the lengths of {},", preview(&numbers)))
         };
         let given = format!("{len} number(s) in runs of up to {longest}");
         trial.case(

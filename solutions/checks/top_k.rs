@@ -1,4 +1,5 @@
 use anyhow::{Context, Result};
+use course::preview;
 use gpu::{Buffer, Stream};
 use judge::cost::BYTES_COPIED;
 use judge::technique::at_most;
@@ -31,7 +32,8 @@ pub fn check(trial: &Trial, answer: TopK) -> Result<()> {
         expected.sort_unstable_by(|a, b| b.total_cmp(a));
         let input = stream.clone_htod(&numbers)?;
         let right = |best: Buffer<f32>, _: &Seen| {
-            expect_values(&expected[..k], &stream.clone_dtoh(&best)?, 0.0)?;
+            expect_values(&expected[..k], &stream.clone_dtoh(&best)?, 0.0)
+                .with_context(|| format!("among the largest of {},", preview(&numbers)))?;
             expect_values(&numbers, &stream.clone_dtoh(&input)?, 0.0)
                 .context("`numbers` was changed:")
         };

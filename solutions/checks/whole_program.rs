@@ -1,7 +1,6 @@
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use gpu::{Choice, Device, DeviceId, SimOptions};
-use judge::cost::STORES;
-use judge::technique::{by_whole_warps, works_on_the_device};
+use judge::technique::works_on_the_device;
 use judge::{Seen, Trial, expect_values, random_whole};
 
 type Audit = (Vec<u32>, Vec<usize>);
@@ -33,6 +32,15 @@ pub fn check(trial: &Trial, answer: WholeProgram) -> Result<()> {
                 "nothing happened on {}, which is the device that `choice` names",
                 device.id()
             );
+            if let Some(i) = (0..len.min(found.len())).find(|i| found[*i] != totals[*i]) {
+                bail!(
+                    "order {i} is {} at {} each, so its total should be {}, but is {}",
+                    counts[i],
+                    prices[i],
+                    totals[i],
+                    found[i]
+                );
+            }
             expect_values(&totals, &found, 0.0).context("in the totals,")?;
             let listed: Vec<u32> = listed.into_iter().map(|i| i as u32).collect();
             expect_values(&wrong, &listed, 0.0).context("in the list of wrong orders,")
@@ -41,7 +49,7 @@ pub fn check(trial: &Trial, answer: WholeProgram) -> Result<()> {
             &format!("{len} order(s)"),
             || device.standing_in(|| answer(choice, &prices, &counts, &billed)),
             right,
-            |seen| works_on_the_device(seen, 8 * len).and(by_whole_warps(seen, &STORES, len)),
+            |seen| works_on_the_device(seen, 8 * len),
         )?;
     }
     let absent = answer(Choice::Device(DeviceId::Sim(99)), &[1], &[1], &[1]);

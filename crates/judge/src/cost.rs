@@ -32,7 +32,7 @@ pub const CHAIN: Cost = Cost {
 pub const INSTRUCTIONS: Cost = Cost {
     key: "instructions",
     words: "instructions, over all warps",
-    advice: "look for work that every turn of a loop repeats, and for lanes that stand idle",
+    advice: "look for work that a loop repeats, and for idle lanes, as in blocks of under 32 threads",
     source: Source::Lines(|counters| counters.instructions),
 };
 pub const LOADS: Cost = Cost {
@@ -50,7 +50,7 @@ pub const BYTES_READ: Cost = Cost {
 pub const LOAD_SECTORS: Cost = Cost {
     key: "global_load_sectors",
     words: "sectors loaded",
-    advice: "have neighbouring threads read neighbouring elements, and keep what is used again",
+    advice: "keep what is used again, and see that neighbouring threads read neighbouring elements",
     source: Source::Lines(|counters| counters.global_load_sectors),
 };
 pub const STORES: Cost = Cost {
@@ -82,7 +82,7 @@ pub const WAVEFRONTS: Cost = Cost {
 pub const BANK_CONFLICTS: Cost = Cost {
     key: "bank_conflicts",
     words: "bank conflicts",
-    advice: "word n is in bank n % 32, so let x run along a tile's rows, or pad them by one word",
+    advice: "word n is in bank n % 32, so lay out or pad the tile to give each lane another bank",
     source: Source::Lines(|counters| counters.shared_bank_conflicts),
 };
 pub const ATOMICS: Cost = Cost {

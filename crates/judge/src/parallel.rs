@@ -72,7 +72,7 @@ fn too_serial(seen: &Seen, yours: &Measure, ours: &Measure, allowed: u64) -> Str
     ));
     let [width, our_width] = [yours, ours].map(|measure| grouped(measure.width()));
     lines.push(format!(
-        "your work would keep {width} thread(s) that busy, and the solution's {our_width}"
+        "on average {width} of your threads can be at work at once, and {our_width} of the solution's"
     ));
 
     let is_long_thread =
@@ -96,10 +96,10 @@ fn streams_overlap(yours: &Measure, ours: &Measure) -> Result<()> {
         yours.free_pieces >= needed,
         "too little of it is free to overlap\n\
          of your {} copies and launches, {} form one chain, each waiting for the one before\n\
-         the solution's longest chain is {} of {}, and {} of yours would pass\n\
-         help: work waits for all that is before it on its stream, for all that is before an event\n\
-         that it waits for, and for all that the host has waited for. An ordinary copy makes the\n\
-         host wait, and so does dropping a buffer",
+         the solution has {} of {} in its longest, and a chain of up to {} of yours would pass\n\
+         help: only work on different streams can overlap, and only if the host does not wait\n\
+         in between, as it does for a copy without `_async`, or when a buffer is dropped.\n\
+         An event makes a stream wait for *all* that was queued before the event",
         yours.pieces,
         yours.pieces - yours.free_pieces,
         ours.pieces - ours.free_pieces,

@@ -10,7 +10,7 @@ use course::timing::{show, verdict};
 use gpu::{Choice, Device};
 use judge::{Aim, Measure, Order};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const SOLUTION: &str = "solution";
 /// A large case is checked on the CPU before it is timed, which takes longer than any lab's check.
@@ -29,7 +29,6 @@ pub fn bench(lab: &Lab) -> Result<bool> {
         return Ok(false);
     };
 
-    let scratch = checker::scratch_dir()?;
     let mut entrants = Vec::new();
     let attempt = checker::check(lab)?;
     match &attempt {
@@ -37,7 +36,7 @@ pub fn bench(lab: &Lab) -> Result<bool> {
         Verdict::NotStarted => println!("Yours is left out, since it is not started.\n"),
         Verdict::Failed(reason) => println!("{reason}\n\nYours is left out until it passes.\n"),
     }
-    entrants.extend(examples_of_grades(lab, scratch.path())?);
+    entrants.extend(examples_of_grades(lab)?);
     entrants.push((SOLUTION.into(), lab.solution_path().into()));
 
     let aim = if device.is_simulator() { Aim::Count } else { Aim::Time };
@@ -63,8 +62,10 @@ pub fn bench(lab: &Lab) -> Result<bool> {
     Ok(attempt.is_pass())
 }
 
-/// For each grade that has an example, its name and a file in `folder` that holds it.
-fn examples_of_grades(lab: &Lab, folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+/// For each grade that has an example, its name and a file that holds it.
+fn examples_of_grades(lab: &Lab) -> Result<Vec<(String, PathBuf)>> {
+    let folder = kernel_builder::work_dir().join("examples");
+    fs::create_dir_all(&folder)?;
     let mut examples = Vec::new();
     for answer in &lab.right {
         if let Some(grade) = &answer.grade {

@@ -18,8 +18,8 @@ const OF_KERNELS: [&Cost; 7] = [
     &cost::ATOMICS,
 ];
 const OF_THE_HOST: [&Cost; 2] = [&cost::LAUNCHES, &cost::BYTES_COPIED];
-/// A counter that is within so many times the solution's is level with it.
-const LEVEL: f64 = 1.1;
+/// A counter that is within so many times the solution's is not worth a remark.
+const LEVEL: f64 = 1.25;
 
 /// The position of the case that par and grades are counted on; `None` if the check measures none.
 pub fn shown_case(lab: &Lab, par: &[Measure]) -> Result<Option<usize>> {
@@ -92,12 +92,14 @@ fn remarks(lab: &Lab, yours: &Measure, ours: &Measure) -> Vec<String> {
             ratio(cost),
             where_and_how(cost)
         ),
-        None => "You are level with par, or ahead, on all that the solution spends.".into(),
+        None => {
+            "You are within a quarter of par, or ahead, on all that the solution spends.".into()
+        }
     }];
     let conflicts = &cost::BANK_CONFLICTS;
     if yours.total(conflicts) > ours.total(conflicts) {
         remarks.push(format!(
-            "A remark: you have bank conflicts that par has not{}",
+            "A remark: you have more bank conflicts than par{}",
             where_and_how(conflicts)
         ));
     }

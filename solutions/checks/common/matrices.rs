@@ -65,11 +65,13 @@ pub fn factors(Shape { m, k, n, .. }: Shape) -> [Vec<f32>; 2] {
 pub fn expect_matrix(expected: &[f32], actual: &[f32], n: usize) -> Result<()> {
     match course::first_mismatch(expected, actual, 0.0) {
         Some(Mismatch::Element { index, expected, actual }) => {
-            bail!(
-                "row {}, column {} of C should be {expected}, but is {actual}",
-                index / n,
-                index % n
-            )
+            let (row, column) = (index / n, index % n);
+            let help = if actual.is_nan() {
+                "\nhelp: on the simulator, what was never written is NaN"
+            } else {
+                ""
+            };
+            bail!("row {row}, column {column} of C should be {expected}, but is {actual}{help}")
         }
         Some(other) => bail!("{other}"),
         None => Ok(()),

@@ -3,8 +3,9 @@
 //! of C in row `i` and column `j` is the sum, over each `d` below k, of
 //! `a[i * k + d] * b[d * n + j]`.
 //!
-//! Any of m, k and n may be odd, 1 or 0, and each is at most 65,535. If k is 0, C is all zeros. `c`
-//! starts out holding leftovers. Copy nothing to or from the host.
+//! Mind that they come in the order m, k, n. Any of them may be odd, 1 or 0, and each is at most
+//! 65,535. If k is 0, C is all zeros. `c` starts out holding leftovers. Copy nothing to or from the
+//! host.
 //!
 //! Any right, parallel answer passes. Then climb the three grades one at a time, as the chapter
 //! did, and let the counters tell you what is left. With a GPU, `cargo lab bench matrix_product`

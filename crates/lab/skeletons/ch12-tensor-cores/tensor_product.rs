@@ -3,8 +3,9 @@
 //! `f16` numbers. The element of C in row `i` and column `j` is the sum, over each `d` below k, of
 //! `a[i * k + d]` times `b[j * k + d]`.
 //!
-//! Any of m, k and n may be odd, 1 or 0, and each is at most 65,535. If k is 0, C is all zeros. `c`
-//! starts out holding leftovers. Copy nothing to or from the host.
+//! Mind that they come in the order m, k, n. Any of them may be odd, 1 or 0, and each is at most
+//! 65,535. If k is 0, C is all zeros. `c` starts out holding leftovers. Copy nothing to or from the
+//! host.
 //!
 //! All the multiplying must be done by `kernel_support::tensor::mma_f16`, so put
 //! `kernel_support::requires!(sm_75);` in your module. All 32 lanes call

@@ -89,7 +89,7 @@ fn solution_passes(lab: &Lab) -> Result<()> {
     let pass = expect_passed(lab, &lab.solution()?)?;
     ensure!(pass.grades == lab.grades.len(), "it has not the highest grade:\n{}", pass.summary);
     let is_unmeasured = UNMEASURED.contains(&lab.name.as_str());
-    expect_text(&pass.summary, &[if is_unmeasured { "no par" } else { "level with par" }])
+    expect_text(&pass.summary, &[if is_unmeasured { "no par" } else { "within a quarter of par" }])
 }
 
 fn also_passes(lab: &Lab, right: &Variant) -> Result<()> {
