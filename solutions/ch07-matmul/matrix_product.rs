@@ -8,7 +8,9 @@
 //!
 //! The loops over the **accumulators**, `sums`, have fixed lengths. That lets the compiler unroll
 //! them, and keep the array in registers. Past an edge the tiles hold zeros, which add nothing, so
-//! only the loads and the last stores need guards.
+//! only the loads and the last stores need guards. A thread asks for all eight of its numbers
+//! before it stores any, so that it waits for memory once and not eight times. No counter shows
+//! that, but a GPU does.
 
 use gpu::{Buffer, LaunchConfig, Result, Stream};
 
@@ -25,6 +27,15 @@ mod device {
     pub const SIDE: usize = THREADS * EACH;
     /// How far along k one pair of tiles goes.
     const DEPTH: usize = THREADS;
+
+    /// An element of a matrix that has so many `columns`. Past an edge it is zero.
+    fn or_zero(matrix: &[f32], columns: usize, row: usize, column: usize) -> f32 {
+        if column < columns {
+            matrix.get(row * columns + column).copied().unwrap_or(0.0)
+        } else {
+            0.0
+        }
+    }
 
     /// # Safety
     /// Launch a block of `THREADS` by `THREADS` for each square of C, with x along a row. `c` must
@@ -46,17 +57,15 @@ mod device {
 
         for start in (0..k).step_by(DEPTH) {
             // Each thread fetches four numbers of each tile. In both, x runs along a row.
+            let mut from_a = [0.0; EACH];
+            let mut from_b = [0.0; EACH];
             for i in 0..EACH {
-                let tile_row = y + i * THREADS;
-                let row = top + tile_row;
-                let of_a = if row < m && start + x < k { a[row * k + start + x] } else { 0.0 };
-                unsafe { A_TILE[tile_row][x] = MaybeUninit::new(of_a) };
-
-                let tile_column = x + i * THREADS;
-                let column = left + tile_column;
-                let of_b =
-                    if start + y < k && column < n { b[(start + y) * n + column] } else { 0.0 };
-                unsafe { B_TILE[y][tile_column] = MaybeUninit::new(of_b) };
+                from_a[i] = or_zero(a, k, top + y + i * THREADS, start + x);
+                from_b[i] = or_zero(b, n, start + y, left + x + i * THREADS);
+            }
+            for i in 0..EACH {
+                unsafe { A_TILE[y + i * THREADS][x] = MaybeUninit::new(from_a[i]) };
+                unsafe { B_TILE[y][x + i * THREADS] = MaybeUninit::new(from_b[i]) };
             }
             thread::sync_threads(); // both are full
 

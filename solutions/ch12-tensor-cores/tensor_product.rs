@@ -5,7 +5,9 @@
 //! of B, and makes eight products from them: that is register tiling, with fragments for numbers.
 //! Four such warps make a block, which brings 64 rows of each matrix through shared memory, 32
 //! along k at a time. Neighbouring threads fetch neighbouring pairs, and the edges are dealt with
-//! once, as the tiles are filled.
+//! once, as the tiles are filled. A thread asks for all its numbers before it packs any, so that it
+//! waits for memory only once. No counter shows that, but without it the tiles cost more time than
+//! they save.
 //!
 //! A row of a tile is 16 words, padded to 20. The eight rows that a fragment reads then start in
 //! eight different groups of four banks, so those reads have no conflicts.
@@ -31,11 +33,19 @@ mod device {
     /// How far along k the shared tiles go, in words of two numbers.
     const WORDS: usize = 16;
     const PITCH: usize = WORDS + 4;
+    /// How many words of each tile a thread fetches.
+    const TURNS: usize = SIDE * WORDS / THREADS;
 
-    /// The numbers at `depth` and `depth + 1` in a row, in one word. Past an edge they are zeros.
-    fn word_at(matrix: &[u16], rows: usize, k: usize, row: usize, depth: usize) -> u32 {
-        let low = if row < rows && depth < k { matrix[row * k + depth] } else { 0 };
-        let high = if row < rows && depth + 1 < k { matrix[row * k + depth + 1] } else { 0 };
+    /// The numbers at `depth` and `depth + 1` in a row of k. Past an edge they are zeros.
+    fn two_at(matrix: &[u16], k: usize, row: usize, depth: usize) -> [u16; 2] {
+        let at = row * k + depth;
+        let low = if depth < k && at < matrix.len() { matrix[at] } else { 0 };
+        let high = if depth + 1 < k && at + 1 < matrix.len() { matrix[at + 1] } else { 0 };
+        [low, high]
+    }
+
+    /// Two numbers in one word, with the first in its low half.
+    fn pack([low, high]: [u16; 2]) -> u32 {
         u32::from(low) | u32::from(high) << 16
     }
 
@@ -62,14 +72,20 @@ mod device {
         let mut sums = [[[0.0; 4]; ACROSS]; DOWN];
 
         for start in (0..k).step_by(2 * WORDS) {
-            for turn in 0..SIDE * WORDS / THREADS {
+            // Neighbouring threads fetch neighbouring words of a row.
+            let word = thread % WORDS;
+            let depth = start + 2 * word;
+            let mut from_a = [[0; 2]; TURNS];
+            let mut from_b = [[0; 2]; TURNS];
+            for turn in 0..TURNS {
                 let row = (turn * THREADS + thread) / WORDS;
-                let word = thread % WORDS;
-                let depth = start + 2 * word;
-                unsafe { A_TILE[row][word] = MaybeUninit::new(word_at(a, m, k, top + row, depth)) };
-                unsafe {
-                    B_TILE[row][word] = MaybeUninit::new(word_at(b, n, k, left + row, depth))
-                };
+                from_a[turn] = two_at(a, k, top + row, depth);
+                from_b[turn] = two_at(b, k, left + row, depth);
+            }
+            for turn in 0..TURNS {
+                let row = (turn * THREADS + thread) / WORDS;
+                unsafe { A_TILE[row][word] = MaybeUninit::new(pack(from_a[turn])) };
+                unsafe { B_TILE[row][word] = MaybeUninit::new(pack(from_b[turn])) };
             }
             thread::sync_threads(); // both are full
 

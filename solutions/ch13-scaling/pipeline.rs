@@ -1,7 +1,8 @@
 //! Each **stage** has a stream and two buffers of its own, and takes every third chunk. Within a
 //! stage, the stream keeps the upload, the kernel and the download in order, and keeps the next
 //! chunk out of the buffers until they are free. Between stages nothing waits, so no event is
-//! needed. Three stages are enough to keep both copy engines and the multiprocessors busy.
+//! needed. Three stages can keep both copy engines and the multiprocessors busy. This kernel is so
+//! much quicker than the copies that two would do as well.
 //!
 //! The last sums of a chunk reach 15 numbers into the next, so each upload takes that **halo** too.
 //! The chunks are as large as the memory allows, since every copy and launch has an overhead.

@@ -31,8 +31,11 @@ pub fn check(answer: &Answer) -> Result<()> {
             Arg::slice(&counts),
         ];
         answer.run(&case, &arguments, &nearest, &expected, any)?;
-        expect_values(&sizes, &stream.clone_dtoh(&counts)?, 0.0)
-            .with_context(|| format!("{case}\n`nearest` is right, but in `counts`"))?;
+        // Timed runs go on adding to the counts.
+        if !answer.trial.is_timing() {
+            expect_values(&sizes, &stream.clone_dtoh(&counts)?, 0.0)
+                .with_context(|| format!("with {case}:\n`nearest` is right, but in `counts`"))?;
+        }
     }
     Ok(())
 }

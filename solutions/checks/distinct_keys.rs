@@ -1,11 +1,12 @@
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use gpu::{Buffer, Stream};
 use judge::cost::{BYTES_COPIED, CHAIN};
-use judge::technique::{at_most, at_most_or};
+use judge::technique::at_most;
 use judge::{LONG, Seen, Trial, random_whole};
+use std::cmp::Ordering;
 
 /// In instructions. The rule for all labs allows less, but cannot say what the cause is.
-const LONGEST_SEARCH: usize = 5000;
+const LONGEST_SEARCH: u64 = 5000;
 
 pub fn check(trial: &Trial, answer: fn(&Stream, &Buffer<u32>) -> gpu::Result<u32>) -> Result<()> {
     let stream = &trial.default_stream();
@@ -32,17 +33,22 @@ pub fn check(trial: &Trial, answer: fn(&Stream, &Buffer<u32>) -> gpu::Result<u32
         let expected = distinct.len() as u64;
         let input = stream.clone_htod(&keys)?;
         let right = |found: u32, _: &Seen| {
-            ensure!(
-                u64::from(found) == expected,
-                "there are {expected} distinct keys, but the answer says {found}"
-            );
-            Ok(())
+            let help = match u64::from(found).cmp(&expected) {
+                Ordering::Equal => return Ok(()),
+                Ordering::Greater => {
+                    "can two threads with one key both think that they were first?"
+                }
+                Ordering::Less => "can a key be taken for another, or for an empty slot?",
+            };
+            bail!("there are {expected} distinct keys, but the answer says {found}\nhelp: {help}")
         };
         let technique = |seen: &Seen| {
             at_most(seen, &BYTES_COPIED, 64)?;
-            let advice = "a long search means that keys crowd into a few slots. Use a larger table,\n\
-                          or a hash in which every bit of the key counts";
-            at_most_or(seen, &CHAIN, LONGEST_SEARCH, advice)?;
+            ensure!(
+                seen.total(&CHAIN) <= LONGEST_SEARCH,
+                "some searches are very long, which means that keys crowd into a few slots\n\
+                 help: the slot must depend on every bit of the key, as the *top* bits of a product do"
+            );
             let enough = 32 * keys.len() as u64 + 4096;
             ensure!(seen.held <= enough, "it held {} bytes, and may hold {enough}", seen.held);
             // One or two keys may be counted aside, to leave a value that means "empty".

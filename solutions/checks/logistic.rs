@@ -1,4 +1,4 @@
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use gpu::{Buffer, Stream};
 use judge::cost::BYTES_COPIED;
 use judge::technique::at_most;
@@ -6,6 +6,9 @@ use judge::{Trial, expect_close, random};
 
 type Logistic =
     fn(&Stream, &Buffer<f32>, &Buffer<f32>, usize, f32, u32) -> gpu::Result<Buffer<f32>>;
+
+const NOT_ROUNDING: &str =
+    "that is more than rounding. If it is close, can a weight move before every error is known?";
 
 pub fn check(trial: &Trial, answer: Logistic) -> Result<()> {
     let stream = &trial.default_stream();
@@ -19,14 +22,16 @@ pub fn check(trial: &Trial, answer: Logistic) -> Result<()> {
         let rate = 0.5 + 0.1 * steps as f32;
         let expected =
             (0..steps).fold(vec![0.0; features], |weights, _| step(&x, &y, &weights, rate));
+        // A million small changes to one `f32` lose some digits.
+        let tolerance = if trial.is_timing() { 1e-2 } else { 5e-4 };
         let x = stream.clone_htod(&x)?;
         let y = stream.clone_htod(&y)?;
         trial.case(
             &format!("{n} example(s) of {features} feature(s), for {steps} step(s)"),
             || answer(stream, &x, &y, features, rate, steps),
             |weights, _| {
-                expect_close(&expected, &stream.clone_dtoh(&weights)?, 5e-4)
-                    .context("in the weights,")
+                expect_close(&expected, &stream.clone_dtoh(&weights)?, tolerance)
+                    .map_err(|wrong| anyhow!("in the weights, {wrong}\nhelp: {NOT_ROUNDING}"))
             },
             |seen| at_most(seen, &BYTES_COPIED, 0),
         )?;

@@ -1,11 +1,14 @@
 use anyhow::{Context, Result};
 use course::preview;
-use gpu::{Buffer, Stream};
+use gpu::{Buffer, SimOptions, Stream};
 use judge::cost::BYTES_COPIED;
 use judge::technique::at_most;
 use judge::{LONG, Seen, Trial, expect_values, random_whole};
 
 type Runs = (Buffer<u32>, Buffer<u32>);
+
+/// A block of totals, each of a block of numbers, is not enough for so many.
+const PAST_TWO_LEVELS: usize = 1024 * 1024 + 3001;
 
 pub fn check(trial: &Trial, answer: fn(&Stream, &Buffer<u32>) -> gpu::Result<Runs>) -> Result<()> {
     let stream = &trial.default_stream();
@@ -19,9 +22,12 @@ pub fn check(trial: &Trial, answer: fn(&Stream, &Buffer<u32>) -> gpu::Result<Run
         (0, 1),
         (4099, 1),
         (16_411, 6),
-        (66_001, 900),
+        (PAST_TWO_LEVELS, 900),
     ];
     for (len, longest) in trial.sizes(small, (LONG, 6)) {
+        // With its checks on, the simulator would take too long over the last case.
+        trial
+            .set_sim_options(SimOptions { checks: len < PAST_TWO_LEVELS, ..SimOptions::default() });
         let numbers = with_runs(len, longest);
         let runs = numbers.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32));
         let (values, lengths): (Vec<u32>, Vec<u32>) = runs.unzip();
@@ -45,8 +51,9 @@ pub fn check(trial: &Trial, answer: fn(&Stream, &Buffer<u32>) -> gpu::Result<Run
 
 /// Runs of up to `longest`, whose few values come round again and again. The first is 0.
 fn with_runs(len: usize, longest: u32) -> Vec<u32> {
-    let steps = random_whole(1, len, 1..5);
-    let lengths = random_whole(2, len, 1..longest + 1);
+    let enough_runs = 4 * len / longest as usize + 8;
+    let steps = random_whole(1, enough_runs, 1..5);
+    let lengths = random_whole(2, enough_runs, 1..longest + 1);
     let values = steps
         .into_iter()
         .scan(0, |value, step| Some(std::mem::replace(value, (*value + step) % 5)));

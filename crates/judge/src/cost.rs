@@ -88,7 +88,7 @@ pub const BANK_CONFLICTS: Cost = Cost {
 pub const ATOMICS: Cost = Cost {
     key: "global_atomics",
     words: "atomics in global memory",
-    advice: "combine within the thread, the warp or the block first, and hand in once",
+    advice: "make only those that change something, and let each stand for more of the work",
     source: Source::Lines(|counters| counters.global_atomics),
 };
 pub const LAUNCHES: Cost = Cost {

@@ -19,6 +19,8 @@ pub fn expand(ItemMod { attrs, vis, ident, content, .. }: ItemMod) -> TokenStrea
     quote! {
         // The host calls no kernel, and so none of what they use.
         #[allow(dead_code, unused_imports)]
+        // Kernels index shared memory and accumulators in plain loops.
+        #[allow(clippy::needless_range_loop)]
         #(#attrs)*
         #vis mod #ident {
             static MODULE_CODE: ::gpu::Code<'static> = #code;
@@ -61,7 +63,8 @@ fn launcher(mut kernel: ItemFn) -> TokenStream {
             #config: ::gpu::LaunchConfig,
             #(#declarations),*
         ) -> ::gpu::Result<()> {
-            #kernel
+            // In a block of its own, so that its name hides no parameter.
+            { #kernel }
             let #module = #stream.device().embedded_module(&MODULE_CODE)?;
             unsafe { #stream.launch(&#module, #plain_name, #config, &[#(#arguments),*]) }
         }

@@ -13,8 +13,9 @@
 //! ```
 //!
 //! All the errors of a step come from the weights as they were before it. There is at least one
-//! example, and there may be millions. There are from 1 to 32 features. `steps` may be 0. Copy
-//! nothing to or from the host. In a kernel, `x.exp()` needs `use cuda_std::GpuFloat`.
+//! example, and there may be millions. There are from 1 to 32 features. `steps` may be 0. A weight
+//! may be out by 0.0005. Copy nothing to or from the host. In a kernel, `x.exp()` needs
+//! `use cuda_std::GpuFloat`.
 //!
 //! With one feature, `x` = `[2, -1]`, `y` = `[1, 0]` and a rate of 1, the errors are `[-0.5, 0.5]`,
 //! and after one step `w` is `[0.75]`.

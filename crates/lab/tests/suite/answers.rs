@@ -23,9 +23,11 @@ fn few(len: usize) -> impl Iterator<Item = usize> {
     (if works { thread } else { len }..len).step_by(threads)
 }";
 
+type Test = Box<dyn FnOnce(&Lab) -> Result<()> + Send>;
+
 pub fn add(suite: &mut Suite) -> Result<()> {
     for lab in lab::all()? {
-        let mut test = |name: &str, test: Box<dyn FnOnce(&Lab) -> Result<()> + Send>| {
+        let mut test = |name: &str, test: Test| {
             let lab = lab.clone();
             suite.test(&format!("lab::{}::{name}", lab.name), move || test(&lab));
         };

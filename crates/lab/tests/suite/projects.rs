@@ -117,6 +117,7 @@ fn whole_program(reader: &Reader) -> Result<()> {
         expect_text(&String::from_utf8([output.stdout, output.stderr].concat())?, parts)
     };
     run(&program, "--device sim:1", 0, &["sim:1", "ok: all 1000"])?;
+    run(&program.replace("output", "areas"), "--device sim", 0, &["ok: all 1000"])?;
     let as_windows_saves_it = format!("\u{feff}{}", program.replace('\n', "\r\n"));
     run(&as_windows_saves_it, "--device sim", 0, &["ok: all 1000"])?;
     run(
