@@ -9,8 +9,8 @@ mod device {
 
     #[kernel]
     pub unsafe fn count(keys: &[u32], table: &[AtomicU64], distinct: &[AtomicU32]) {
-        let row = thread::index_1d() as usize;
-        if row < keys.len() {
+        let threads = (thread::grid_dim_x() * thread::block_dim_x()) as usize;
+        for row in (thread::index_1d() as usize..keys.len()).step_by(threads) {
             let entry = u64::from(keys[row]) + 1;
             let mut slot = (entry.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize % table.len();
             loop {

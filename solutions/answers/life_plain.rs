@@ -8,8 +8,8 @@ mod device {
 
     #[kernel]
     pub unsafe fn step(board: &[u8], next: *mut u8, width: u32, height: u32) {
-        let i = thread::index_1d();
-        if i < width * height {
+        let threads = (thread::grid_dim_x() * thread::block_dim_x()) as usize;
+        for i in (thread::index_1d()..width * height).step_by(threads) {
             let (row, column) = (i / width, i % width);
             let mut nine = 0;
             for down in [height - 1, 0, 1] {

@@ -11,8 +11,8 @@ mod device {
     #[kernel]
     pub unsafe fn step(x: &[f32], y: &[f32], old: &[f32], rate: f32, new: &[AtomicF32]) {
         let n = y.len();
-        let i = thread::index_1d() as usize;
-        if i < n {
+        let threads = (thread::grid_dim_x() * thread::block_dim_x()) as usize;
+        for i in (thread::index_1d() as usize..n).step_by(threads) {
             let score: f32 = (0..old.len()).map(|j| old[j] * x[j * n + i]).sum();
             let error = 1.0 / (1.0 + (-score).exp()) - y[i];
             for j in 0..old.len() {

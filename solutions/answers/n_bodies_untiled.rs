@@ -18,8 +18,8 @@ mod device {
 
     #[kernel]
     pub unsafe fn step(bodies: &[Body], dt: f32, moved: *mut Body) {
-        let i = thread::index_1d() as usize;
-        if i < bodies.len() {
+        let threads = (thread::grid_dim_x() * thread::block_dim_x()) as usize;
+        for i in (thread::index_1d() as usize..bodies.len()).step_by(threads) {
             let mut body = bodies[i];
             let [x, y, z] = body.position;
             for other in bodies {

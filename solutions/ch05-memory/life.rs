@@ -38,7 +38,8 @@ mod device {
     /// Works out one generation.
     ///
     /// # Safety
-    /// Blocks must be `SIDE` by `SIDE / CELLS_EACH`. `next` must be another buffer as long as `board`.
+    /// Blocks must be `SIDE` by `SIDE / CELLS_EACH`. `next` must be another buffer, as long as
+    /// `board`.
     #[kernel]
     pub unsafe fn generation(board: &[u8], next: *mut u8, width: u32, height: u32) {
         /// Its first row and column are those just before the block's square.

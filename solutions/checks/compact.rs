@@ -20,13 +20,17 @@ pub fn check(answer: &Answer) -> Result<()> {
             &[Arg::slice(&input), Arg::value(limit), Arg::pointer(&kept)],
             &kept,
             &expected,
-|seen| {
-let advice = "each lane needs only its own reading: the votes say all that matters of the others";
-reads_at_most(seen, 3 * len, advice)?;
-by_whole_warps(seen, &LOADS, len)?;
-ensure!(answer.ptx.contains("vote.sync.ballot"), "it holds no vote, and the task is to use `warp::ballot`");
-Ok(())
-},
+            |seen| {
+                let advice =
+                    "each lane needs only its own reading: the vote tells it of the others";
+                reads_at_most(seen, 3 * len, advice)?;
+                by_whole_warps(seen, &LOADS, len)?;
+                ensure!(
+                    answer.ptx.contains("vote.sync.ballot"),
+                    "it holds no vote, and the task is to use `warp::ballot`"
+                );
+                Ok(())
+            },
         )?;
     }
     Ok(())

@@ -16,9 +16,9 @@ pub fn check(answer: &Answer) -> Result<()> {
             &output,
             &expected,
             |seen| {
-                let advice = "word n is in bank n % 32, and no two lanes should ask one bank for different words";
-at_most_or(seen, &BANK_CONFLICTS, 0, advice)?;
-by_whole_warps(seen, &LOADS, marks.len())?;
+                let advice = "word n is in bank n % 32, so which banks do the 32 lanes ask?";
+                at_most_or(seen, &BANK_CONFLICTS, 0, advice)?;
+                by_whole_warps(seen, &LOADS, marks.len())?;
                 coalesced(seen, 4)
             },
         )?;

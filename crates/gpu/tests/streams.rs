@@ -1,7 +1,7 @@
 //! Work on several streams, graphs, budgets, and copies between devices.
 
 use anyhow::{Context, Result};
-use gpu::{Buffer, Device, DeviceId, DeviceSliceMut, Kind, LaunchConfig, Stream};
+use gpu::{Buffer, Device, DeviceId, DeviceSliceMut, Kind, LaunchConfig, Overlap, Stream};
 use kernels::stir::stir;
 use kernels::{first, mistakes, streams};
 use testing::{Suite, expect_text};
@@ -53,6 +53,30 @@ fn a_missing_wait_is_found(device: &Device) -> Result<()> {
     ];
     for (steps, words) in cases {
         expect_text(&race(device, steps)?.context(words[0])?, words)?;
+    }
+    Ok(())
+}
+
+fn the_longest_chain_of_waits_is_counted(device: &Device) -> Result<()> {
+    type Between = fn(&Stream, &Stream) -> gpu::Result<()>;
+    let cases: [(Between, u64); 5] = [
+        (|_, _| Ok(()), 3),
+        (|a, b| a.wait(&b.record_event()?), 3),
+        (|a, b| b.wait(&a.record_event()?), 5),
+        (|a, _| a.synchronize(), 5),
+        (|a, _| a.alloc::<u32>(1).map(drop), 5),
+    ];
+    for (between, longest_chain) in cases {
+        let (a, b) = (device.new_stream()?, device.new_stream()?);
+        let (mut x, mut y) = (a.alloc(64)?, b.alloc_zeros(64)?);
+        let (result, log) = device.logged(|| {
+            unsafe { a.memcpy_htod_async(&[1; 64], &mut x)? };
+            stir_all(&a, &mut x).and(stir_all(&a, &mut x))?;
+            between(&a, &b)?;
+            stir_all(&b, &mut y).and(stir_all(&b, &mut y))
+        });
+        result?;
+        assert_eq!(log.overlap, Overlap { pieces: 5, longest_chain });
     }
     Ok(())
 }
@@ -139,6 +163,7 @@ fn a_budget_is_kept(device: &Device) -> Result<()> {
 
 fn main() -> std::process::ExitCode {
     let mut suite = Suite::default();
+    suite.on_sim("the_longest_chain_of_waits_is_counted", the_longest_chain_of_waits_is_counted);
     suite.on_sim("a_missing_wait_is_found", a_missing_wait_is_found);
     suite.on_both("order_by_any_route_is_no_race", order_by_any_route_is_no_race);
     suite.on_both("a_graph_runs_each_time_and_not_before", a_graph_runs_each_time_and_not_before);

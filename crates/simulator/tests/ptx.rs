@@ -190,3 +190,22 @@ fn the_trace_is_bounded_and_says_who_touched_what() {
         (AccessKind::Write, "data", 8, 4, 7)
     );
 }
+
+#[test]
+fn the_busiest_thread_is_found() {
+    // Every thread runs 6 instructions. Thread 37 of block 1 also goes round line 7 ten times.
+    let ptx = ".version 7.0\n.target sm_70\n.address_size 64\n.entry k() { .reg .b32 %t, %b; .reg .pred %p;
+mov.u32 %t, %tid.x; mov.u32 %b, %ctaid.x; mul.lo.u32 %t, %t, %b;
+setp.ne.u32 %p, %t, 37; @%p bra done;
+again: add.u32 %t, %t, 1; setp.ne.u32 %p, %t, 47; @%p bra again;
+done: ret; }";
+    let mut memory = Memory::new(1 << 20);
+    let module = Module::load(ptx, &mut memory).unwrap();
+    let outcome =
+        module.launch(&mut memory, "k", LaunchConfig::new(2, 40), &[], Options::default());
+    let sharing = outcome.unwrap().sharing;
+    let busiest = sharing.busiest.unwrap();
+    assert_eq!(sharing.instructions, 80 * 6 + 30);
+    assert_eq!(busiest.thread.to_string(), "thread 37 of block 1");
+    assert_eq!((busiest.instructions, busiest.location.line), (36, 7));
+}

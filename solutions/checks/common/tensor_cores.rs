@@ -20,7 +20,8 @@ pub fn uses_tensor_cores(seen: &Seen, Shape { m, k, n, .. }: Shape) -> Result<()
     let products = seen.counters().matrix_products;
     ensure!(
         products >= tiles as u64,
-        "it does not use `mma_f16` for all of the work: its warps make {products} calls, and {tiles} are needed\n\
+        "it does not use `mma_f16` for all of the work: its warps make {products} calls, \
+         and {tiles} are needed\n\
          help: each call does 16 rows and 8 columns, for 8 steps along k"
     );
 

@@ -54,7 +54,8 @@ pub struct Args {
     #[arg(long, value_name = "DIR", requires = "kernel")]
     save: Option<PathBuf>,
     /// Give up when no block has finished in this many steps
-    #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_MAX_STEPS, value_parser = clap::value_parser!(u64).range(1..), requires = "kernel")]
+    #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_MAX_STEPS, requires = "kernel")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     max_steps: u64,
     /// The kernel's arguments
     #[arg(value_name = "ARG", allow_negative_numbers = true)]

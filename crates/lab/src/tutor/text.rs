@@ -19,7 +19,10 @@ fn wrapped(text: &str) -> String {
     let options = textwrap::Options::new(columns.clamp(40, 100) - 1);
     let fill = |text: &str, indent| {
         let words: Vec<&str> = text.split_whitespace().collect();
-        textwrap::fill(&words.join(" "), options.clone().subsequent_indent(indent))
+        textwrap::fill(
+            &words.join(" ").replace("**", ""),
+            options.clone().subsequent_indent(indent),
+        )
     };
     let is_item = |line: &str| {
         line.starts_with("- ") || line.trim_start_matches(char::is_numeric).starts_with(". ")

@@ -124,7 +124,8 @@ fn killed() -> Result<()> {
     let path = reader.path("alive");
     let file = File::create(&path)?;
     let endless = format!(
-        "let alive = std::fs::File::open({path:?}).unwrap(); alive.lock().unwrap(); loop {{}} let threads ="
+        "let alive = std::fs::File::open({path:?}).unwrap(); \
+         alive.lock().unwrap(); loop {{}} let threads ="
     );
     reader.write(&lab.exercise_path(), lab.solution()?.replace("let threads =", &endless))?;
     let is_running = || file.try_lock().map(|()| file.unlock()).is_err();
