@@ -77,14 +77,13 @@ pub fn logistic(
     let mut weights = stream.alloc_zeros(features)?;
     let mut errors = stream.alloc(y.len())?;
     let n = y.len() as u32;
-    let for_each_example = LaunchConfig::new(n.div_ceil(BLOCK), BLOCK);
-    let for_each_feature =
-        LaunchConfig::new((n.div_ceil(BLOCK * EXAMPLES_EACH), features as u32), BLOCK);
+    let by_example = LaunchConfig::new(n.div_ceil(BLOCK), BLOCK);
+    let by_feature = LaunchConfig::new((n.div_ceil(BLOCK * EXAMPLES_EACH), features as u32), BLOCK);
     for _ in 0..steps {
         // SAFETY: there is an error for each example, and a row of whole warps for each feature.
         unsafe {
-            device::find_errors(stream, for_each_example, x, y, &weights, &mut errors)?;
-            device::descend(stream, for_each_feature, x, &errors, rate, &mut weights)?;
+            device::find_errors(stream, by_example, x, y, &weights, &mut errors)?;
+            device::descend(stream, by_feature, x, &errors, rate, &mut weights)?;
         }
     }
     Ok(weights)

@@ -11,7 +11,7 @@ use judge::technique::at_most;
 use matrices::{LARGE, WHOLE_PRODUCTS, expect_matrix, factors, product, transposed};
 use ops::{Cublas, Shape, f16};
 use std::cell::RefCell;
-use tensor_cores::{upload, uses_tensor_cores};
+use tensor_cores::{reads_only_fragments, upload, uses_tensor_cores};
 
 type Product = fn(
     &Stream,
@@ -38,8 +38,9 @@ pub fn check(trial: &Trial, answer: Product) -> Result<()> {
             |(), _| expect_matrix(&expected, &stream.clone_dtoh(&*c.borrow())?, n),
             |seen| {
                 at_most(seen, &BYTES_COPIED, 0)?;
-                // On a small product, large tiles are mostly padding, which may be read or added.
-                if m * n > 10_000 && k > 8 { uses_tensor_cores(seen, shape) } else { Ok(()) }
+                uses_tensor_cores(seen, shape)?;
+                // On a small product, large tiles are mostly padding, which an answer may read.
+                if m * n > 10_000 && k > 8 { reads_only_fragments(seen, shape) } else { Ok(()) }
             },
         )?;
 

@@ -8,7 +8,7 @@ use gpu::Arg;
 use judge::Answer;
 use matrices::{LARGE, PRODUCTS, case, factors, product, transposed};
 use ops::Shape;
-use tensor_cores::{upload, uses_tensor_cores};
+use tensor_cores::{reads_only_fragments, upload, uses_tensor_cores};
 
 pub fn check(answer: &Answer) -> Result<()> {
     for (m, k, n) in answer.trial.sizes(PRODUCTS, LARGE) {
@@ -25,7 +25,8 @@ pub fn check(answer: &Answer) -> Result<()> {
             Arg::value(k),
         ];
         answer.run(&case(shape, (16, 8), (32, 1)), &arguments, &c, &expected, |seen| {
-            uses_tensor_cores(seen, shape)
+            uses_tensor_cores(seen, shape)?;
+            reads_only_fragments(seen, shape)
         })?;
     }
     Ok(())

@@ -34,6 +34,13 @@ pub fn uses_tensor_cores(seen: &Seen, Shape { m, k, n, .. }: Shape) -> Result<()
         let advice = "give `mma_f16` the fragments of A and B, and store the sums that it returns";
         return Err(blame(fault, seen.costliest(ordinary), advice));
     }
-    // A tile's fragments are 96 words. Where C is empty, one warp runs all the same.
-    reads_at_most(seen, 2 * 96 * tiles.max(k.div_ceil(8)), "a lane needs only its own fragments")
+    Ok(())
+}
+
+/// It reads too little to be doing the products in some other way, such as in whole numbers.
+pub fn reads_only_fragments(seen: &Seen, Shape { m, k, n, .. }: Shape) -> Result<()> {
+    const WORDS_A_TILE: usize = 96;
+    // Where C is empty, one warp runs all the same.
+    let tiles = (m.div_ceil(16) * n.div_ceil(8)).max(1) * k.div_ceil(8);
+    reads_at_most(seen, 2 * WORDS_A_TILE * tiles, "a lane needs only its own fragments")
 }
