@@ -4,7 +4,9 @@
 pub const MARK: &str = "#[project::kernels]";
 
 /// Keeps the item that follows, and drops the rest. It is one line, so that no other line moves.
-const KEEP_FIRST: &str = "macro_rules! keep { ($first:item $($rest:tt)*) => { $first } } keep! {";
+/// `println!` needs `alloc` at the top of the crate, where a module cannot put it.
+const KEEP_FIRST: &str =
+    "extern crate alloc; macro_rules! keep { ($first:item $($rest:tt)*) => { $first } } keep! {";
 
 /// What the device's compiler is given in place of `text`; `None` if that has no marked module.
 pub fn device_half(text: &str) -> Option<String> {

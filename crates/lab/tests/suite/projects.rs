@@ -121,6 +121,9 @@ fn whole_program(reader: &Reader) -> Result<()> {
     let printing =
         program.replace("if i <", "if i == 7 { cuda_std::println!(\"I am {i}\") } if i <");
     run(&printing, "--device sim", 0, &["I am 7"])?;
+    let imported =
+        printing.replace("cuda_std::println", "println").replace("l, thread", "l, println, thread");
+    run(&imported, "--device sim", 0, &["I am 7"])?;
     let as_windows_saves_it = format!("\u{feff}{}", program.replace('\n', "\r\n"));
     run(&as_windows_saves_it, "--device sim", 0, &["ok: all 1000"])?;
     run(
