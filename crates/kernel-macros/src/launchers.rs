@@ -24,11 +24,7 @@ pub fn expand(ItemMod { attrs, vis, ident, content, .. }: ItemMod) -> TokenStrea
         #(#attrs)*
         #vis mod #ident {
             static MODULE_CODE: ::gpu::Code<'static> = #code;
-            // As they are published, these macros do not compile on the host.
-            mod cuda_std {
-                pub use ::cuda_std::*;
-                pub use ::std::{print, println};
-            }
+            use ::project::cuda_std;
             #(#items)*
         }
     }

@@ -4,3 +4,10 @@
 //! compiles the whole file, and this crate's dependencies are what it needs for that.
 
 pub use kernel_macros::kernels;
+
+/// What those kernels see as `cuda_std` on the host, where its own macros for printing do not compile.
+#[doc(hidden)]
+pub mod cuda_std {
+    pub use ::cuda_std::*;
+    pub use std::{print, println};
+}
