@@ -1,6 +1,13 @@
 //! What only Hopper (`sm_90a`) has: clusters of blocks, bulk copies, and products by four warps at
 //! once. The simulator runs none of it. Addresses are those of [`shared_address`](crate::tensor::shared_address).
 
+// Released programs use these names.
+#[doc(hidden)]
+pub use {
+    Mbarrier as Signal, bulk_copy_multicast as bulk_copy_to_all,
+    matrix_descriptor as describe_matrix,
+};
+
 /// This block's place in its cluster.
 #[inline(always)]
 pub fn cluster_rank() -> u32 {
@@ -9,7 +16,7 @@ pub fn cluster_rank() -> u32 {
     rank
 }
 
-/// A barrier for every thread of every block in the cluster. It also publishes new [`Signal`]s.
+/// A barrier for every thread of every block in the cluster. It also publishes new [`Mbarrier`]s.
 #[inline(always)]
 pub fn sync_cluster() {
     ptx!("fence.mbarrier_init.release.cluster; barrier.cluster.arrive; barrier.cluster.wait;");
@@ -18,24 +25,39 @@ pub fn sync_cluster() {
 /// PTX's `mbarrier`: 8 bytes of shared memory. It counts arrivals and bytes, and when it has all
 /// that it expects, one *phase* is over and the next begins.
 #[derive(Clone, Copy)]
-pub struct Signal(pub u32);
+pub struct Mbarrier(pub u32);
 
-/// # Safety
-/// A signal must be at a multiple of 8, and be made by one thread before a barrier and any other use.
-#[allow(clippy::missing_safety_doc)]
-impl Signal {
+impl Mbarrier {
+    /// Says how many arrivals end each phase.
+    ///
+    /// # Safety
+    /// Its address must be a multiple of 8. One thread makes this call, and a barrier must follow
+    /// before any other use.
     #[inline(always)]
-    pub unsafe fn make(self, arrivals: u32) {
+    pub unsafe fn init(self, arrivals: u32) {
         ptx!("mbarrier.init.shared::cta.b64 [{}], {};", in(reg32) self.0, in(reg32) arrivals);
     }
 
+    /// Another name for [`init`](Self::init).
+    #[doc(hidden)]
+    #[inline(always)]
+    pub unsafe fn make(self, arrivals: u32) {
+        unsafe { self.init(arrivals) }
+    }
+
     /// Arrives, and says that bulk copies will bring so many bytes in this phase.
+    ///
+    /// # Safety
+    /// [`init`](Self::init) must have been called.
     #[inline(always)]
     pub unsafe fn arrive_expecting(self, bytes: u32) {
         ptx!("mbarrier.arrive.expect_tx.shared::cta.b64 _, [{}], {};", in(reg32) self.0, in(reg32) bytes);
     }
 
-    /// Arrives at the signal that has this address in block `rank` of the cluster.
+    /// Arrives at the mbarrier that has this address in block `rank` of the cluster.
+    ///
+    /// # Safety
+    /// [`init`](Self::init) must have been called in that block, which must still be running.
     #[inline(always)]
     pub unsafe fn arrive_in(self, rank: u32) {
         ptx!(
@@ -45,8 +67,11 @@ impl Signal {
         );
     }
 
-    /// Waits for the end of a phase. Only the lowest bit of its number counts, and a new signal
+    /// Waits for the end of a phase. Only the lowest bit of its number counts, and a new mbarrier
     /// behaves as if phase −1 had just ended.
+    ///
+    /// # Safety
+    /// [`init`](Self::init) must have been called.
     #[inline(always)]
     #[allow(named_asm_labels)] // In PTX the braces keep the label to themselves.
     pub unsafe fn wait(self, phase: u32) {
@@ -60,7 +85,7 @@ impl Signal {
     }
 }
 
-/// Where a tensor map lies: the driver's description of a matrix, and of the box that one bulk copy
+/// Where a tensor map lies: the driver's descriptor of a matrix, and of the box that one bulk copy
 /// takes from it. [`tensor_map!`](crate::tensor_map) gives one.
 #[derive(Clone, Copy)]
 pub struct MapAddress(pub u64);
@@ -88,15 +113,15 @@ macro_rules! tensor_map {
 }
 
 /// Starts to copy the box whose corner is at `(row, column)` to `to`. What lies outside the matrix
-/// arrives as zeros. The bytes count towards `signal`.
+/// arrives as zeros. The bytes count towards `mbarrier`.
 ///
 /// # Safety
 /// `to` must be aligned as the map's swizzle asks, with room for the box.
 #[inline(always)]
-pub unsafe fn bulk_copy(to: u32, map: MapAddress, (row, column): (u32, u32), signal: Signal) {
+pub unsafe fn bulk_copy(to: u32, map: MapAddress, (row, column): (u32, u32), mbarrier: Mbarrier) {
     ptx!(
         "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [{}], [{}, {{{}, {}}}], [{}];",
-        in(reg32) to, in(reg64) map.0, in(reg32) column, in(reg32) row, in(reg32) signal.0,
+        in(reg32) to, in(reg64) map.0, in(reg32) column, in(reg32) row, in(reg32) mbarrier.0,
     );
 }
 
@@ -105,23 +130,23 @@ pub unsafe fn bulk_copy(to: u32, map: MapAddress, (row, column): (u32, u32), sig
 /// # Safety
 /// As for [`bulk_copy`], in each of those blocks.
 #[inline(always)]
-pub unsafe fn bulk_copy_to_all(
+pub unsafe fn bulk_copy_multicast(
     to: u32,
     map: MapAddress,
     (row, column): (u32, u32),
-    signal: Signal,
+    mbarrier: Mbarrier,
     ranks: u16,
 ) {
     ptx!(
         "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster [{}], [{}, {{{}, {}}}], [{}], {};",
-        in(reg32) to, in(reg64) map.0, in(reg32) column, in(reg32) row, in(reg32) signal.0, in(reg16) ranks,
+        in(reg32) to, in(reg64) map.0, in(reg32) column, in(reg32) row, in(reg32) mbarrier.0, in(reg16) ranks,
     );
 }
 
-/// Describes, for [`wgmma_bf16`], a matrix in shared memory whose rows are 128 bytes along k, as a
-/// bulk copy with the 128-byte swizzle leaves it.
+/// The descriptor, for [`wgmma_bf16`], of a matrix in shared memory whose rows are 128 bytes along k,
+/// as a bulk copy with the 128-byte swizzle leaves it.
 #[inline(always)]
-pub fn describe_matrix(address: u32) -> u64 {
+pub fn matrix_descriptor(address: u32) -> u64 {
     const EIGHT_ROWS: u64 = 8 * 128;
     const SWIZZLE_128: u64 = 1 << 62;
     u64::from((address & 0x3_ffff) >> 4) | 1 << 16 | (EIGHT_ROWS >> 4) << 32 | SWIZZLE_128
