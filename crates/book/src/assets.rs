@@ -12,7 +12,7 @@ use std::path::Path;
 const TARGET: &str = "wasm32-unknown-unknown";
 
 /// Leaves a file alone if it is right already, so that whatever watches `src/` does not go round.
-fn put(root: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+pub fn put(root: &Path, name: &str, bytes: &[u8]) -> Result<()> {
     let path = root.join("src/built").join(name);
     if !fs::read(&path).is_ok_and(|old| old == bytes) {
         fs::create_dir_all(root.join("src/built"))?;

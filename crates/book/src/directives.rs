@@ -29,6 +29,15 @@ pub fn find(page: &str) -> impl Iterator<Item = Directive<'_>> {
     })
 }
 
+/// The page with a full stop in place of each directive.
+pub fn blanked(page: &str) -> String {
+    let mut text = page.to_owned();
+    for directive in find(page).collect::<Vec<_>>().into_iter().rev() {
+        text.replace_range(directive.span.start..directive.span.end.min(text.len()), ".");
+    }
+    text
+}
+
 /// The page with its directives filled in, and a `line: message` for each that could not be.
 pub fn expand(root: &Path, page: &str) -> (String, Vec<String>) {
     let (mut text, mut faults, mut done) = (String::new(), Vec::new(), 0);
@@ -86,6 +95,7 @@ fn fill(root: &Path, &Directive { name, arguments, .. }: &Directive) -> Result<S
         "quiz" => quiz::render(root, arguments)?,
         "explore" => explorers::kernel(root, arguments)?,
         "occupancy" => explorers::occupancy(arguments)?,
+        "choose-route" => "<div class=\"route-chooser\"></div>".into(),
         "progress" => "<div class=\"progress\"></div>".into(),
         _ => bail!("there is no directive `{name}`"),
     })

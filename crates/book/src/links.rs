@@ -9,10 +9,10 @@ pub fn broken(source_dir: &Path, pages: &BTreeMap<String, String>) -> Vec<String
     let mut faults = Vec::new();
     for (page, text) in pages {
         let mut undefined = Vec::new();
-        // Brackets in prose look like shortcut links, so only the explicit `[text][name]` counts.
+        // Brackets in prose look like shortcut links, so only `[text][name]` and `[name][]` count.
         let note_undefined = |link: BrokenLink| {
             undefined.extend(
-                (link.link_type == LinkType::Reference)
+                matches!(link.link_type, LinkType::Reference | LinkType::Collapsed)
                     .then(|| format!("`{}` is not defined", link.reference)),
             );
             None
@@ -54,7 +54,13 @@ fn fault(
     }
 }
 
-fn resolve(page: &str, path: &str) -> Option<String> {
+/// What leads from `page` to the top of the book.
+pub fn to_the_top(page: &str) -> String {
+    "../".repeat(page.matches('/').count())
+}
+
+/// The path, from the top of the book, that a link on `page` leads to.
+pub fn resolve(page: &str, path: &str) -> Option<String> {
     let mut parts: Vec<&str> = page.split('/').collect();
     if !path.is_empty() {
         parts.pop();
@@ -69,12 +75,16 @@ fn resolve(page: &str, path: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
-/// The ids that mdBook gives a page's headings.
+/// The ids that mdBook gives a page's headings, and those of the glossary's entries.
 fn headings(text: &str) -> Vec<String> {
     let (mut ids, mut open) = (Vec::new(), None::<String>);
     for event in Parser::new_ext(text, Options::all()) {
         match event {
             Event::Start(Tag::Heading { id: Some(id), .. }) => ids.push(id.into_string()),
+            Event::InlineHtml(html) => {
+                let id = html.strip_prefix("<span id=\"").and_then(|rest| rest.strip_suffix("\">"));
+                ids.extend(id.map(String::from));
+            }
             Event::Start(Tag::Heading { .. }) => open = Some(String::new()),
             Event::Text(words) | Event::Code(words) => {
                 open.iter_mut().for_each(|heading| *heading += &words)

@@ -2,8 +2,11 @@
 
 mod assets;
 mod charts;
+mod contents;
 mod directives;
 mod explorers;
+mod glossary;
+mod jargon;
 mod lab_page;
 mod links;
 mod maths;

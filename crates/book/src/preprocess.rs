@@ -1,6 +1,7 @@
 //! Fills in each page's directives, checks its links, and adds links to its neighbours.
 
-use crate::{assets, directives, links, maths};
+use crate::glossary::{self, Glossary};
+use crate::{assets, directives, jargon, links, maths, routes};
 use anyhow::{Result, bail};
 use mdbook_preprocessor::book::{Book, Chapter};
 use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
@@ -17,13 +18,29 @@ impl Preprocessor for Course {
 
     fn run(&self, context: &PreprocessorContext, mut book: Book) -> Result<Book> {
         let (mut pages, mut errors) = (BTreeMap::new(), Vec::new());
+        let glossary = book.chapters().find(|chapter| path(chapter) == glossary::PAGE);
+        let glossary = Glossary::parse(glossary.map_or("", |page| &page.content));
+        let mut prose = BTreeMap::new();
         for chapter in book.chapters() {
-            let (text, faults) = directives::expand(&context.root, &chapter.content);
-            errors.extend(faults.into_iter().map(|fault| format!("src/{}:{fault}", path(chapter))));
-            match maths::render(&text) {
-                Ok(text) => drop(pages.insert(path(chapter), text)),
-                Err(error) => errors.push(format!("src/{}: {error:#}", path(chapter))),
+            let page = path(chapter);
+            let source = match &*page {
+                glossary::PAGE => glossary.with_anchors(&chapter.content),
+                _ => chapter.content.clone(),
+            };
+            prose.insert(page.clone(), glossary.with_links(&page, &source));
+            let (text, faults) = directives::expand(&context.root, &source);
+            errors.extend(faults.into_iter().map(|fault| format!("src/{page}:{fault}")));
+            match maths::render(&glossary.with_links(&page, &text)) {
+                Ok(text) => drop(pages.insert(page, text)),
+                Err(error) => errors.push(format!("src/{page}: {error:#}")),
             }
+        }
+        if pages.contains_key(routes::PAGE) {
+            let routes = routes::itineraries(&context.root)?;
+            for route in &routes {
+                errors.extend(jargon::too_early(&route.name, &route.pages, &prose, &glossary));
+            }
+            assets::put(&context.root, "routes.json", &serde_json::to_vec(&routes)?)?;
         }
         errors.extend(links::broken(&context.root.join(&context.config.book.src), &pages));
         if !errors.is_empty() {
@@ -65,7 +82,7 @@ fn title(chapter: &Chapter) -> String {
 
 /// `order` holds each page's path and title.
 fn neighbours(order: &[(String, String)], at: usize) -> String {
-    let up = "../".repeat(order[at].0.matches('/').count());
+    let up = links::to_the_top(&order[at].0);
     let link = |neighbour: Option<usize>, rel: &str, word: &str| {
         let (page, title) = order.get(neighbour?)?;
         let (page, title) =
@@ -84,13 +101,21 @@ fn neighbours(order: &[(String, String)], at: usize) -> String {
 mod tests {
     use std::fs;
 
-    /// Builds a book of two pages, the first of which is `page`, and returns that page's HTML.
+    /// Builds a book of three pages, the first of which is `page`, and returns that page's HTML.
     fn build(page: &str) -> anyhow::Result<String> {
         let root = tempfile::tempdir()?;
         fs::create_dir_all(root.path().join("src/part"))?;
+        fs::create_dir_all(root.path().join("src/after"))?;
         for (path, text) in [
             ("book.toml", "[build]\nuse-default-preprocessors = false"),
-            ("src/SUMMARY.md", "- [First](part/first.md)\n- [Second page](second.md)"),
+            (
+                "src/SUMMARY.md",
+                "- [First](part/first.md)\n- [Second page](second.md)\n- [G](after/glossary.md)",
+            ),
+            (
+                "src/after/glossary.md",
+                "**warp.** 32 \"lanes\",\nas a `u32`. ([Second](../second.md))",
+            ),
             ("src/part/first.md", page),
             ("src/second.md", "# Second\n## A `code` heading?"),
             (
@@ -109,6 +134,18 @@ mod tests {
             .unwrap();
         assert!(html.contains(">fn shown() {}") && !html.contains("fn hidden"));
         assert!(html.contains(r#"href="../second.html"><small>Next →</small> 2. Second page</a>"#));
+    }
+
+    #[test]
+    fn a_term_links_to_its_entry_and_shows_its_meaning() {
+        let html = build("[Warps][], [these][warp] and `[warp][]`").unwrap();
+        let link =
+            r#"<a href="../after/glossary.html#warp" title="32 &quot;lanes&quot;, as a u32.">"#;
+        let html = html.replace(['“', '”'], "&quot;");
+        assert!(
+            html.contains(&format!("{link}Warps</a>, {link}these</a> and <code>[warp][]")),
+            "{html}"
+        );
     }
 
     #[test]
@@ -134,6 +171,8 @@ mod tests {
             ("[x](../../code.rs)", "leads out of the book"),
             ("$\\nonsense$", "cannot read the maths"),
             ("[x][gone]", "`gone` is not defined"),
+            ("[gone][]", "`gone` is not defined"),
+            ("[x](../after/glossary.md#gone)", "glossary.md has no heading `gone`"),
         ] {
             let error = format!("{:#}", build(page).unwrap_err());
             assert!(error.contains(expected), "{page}: {error}");
