@@ -1,224 +1,439 @@
 //! The matrix product, a step at a time: C = A·B, where A is m×k, B is k×n and C is m×n.
 //!
-//! Every kernel asks that the buffers fit that shape. The last step is in `matmul/`.
+//! Every matrix is stored row after row. The last step is in `matmul/`.
 
+#[path = "matmul/edges.rs"]
+mod edges;
 #[path = "common/quad.rs"]
 mod quad;
 
-use core::array::from_fn;
+use core::hint::assert_unchecked;
 use core::mem::MaybeUninit;
 use cuda_std::{GpuFloat, address_space, kernel, thread};
+use edges::{corner, or_zero};
 use kernel_support::launch_bounds;
 use quad::Quad;
 
 // ANCHOR: element
 /// One element of the product: a row of A times a column of B.
+///
+/// # Safety
+/// A must have that row, of k numbers. B must be k×n, and `column` less than n.
 #[inline(always)]
 unsafe fn element(
     a: *const f32,
     b: *const f32,
-    (row, column): (usize, usize),
-    (n, k): (usize, usize),
+    row: usize,
+    column: usize,
+    n: usize,
+    k: usize,
 ) -> f32 {
     let mut sum = 0.0;
-    for i in 0..k {
-        sum = unsafe { GpuFloat::mul_add(*a.add(row * k + i), *b.add(i * n + column), sum) };
+    for depth in 0..k {
+        let from_a = unsafe { *a.add(row * k + depth) };
+        let from_b = unsafe { *b.add(depth * n + column) };
+        sum = GpuFloat::mul_add(from_a, from_b, sum);
     }
     sum
 }
 // ANCHOR_END: element
 
 // ANCHOR: naive
+/// A thread for each element of C, with neighbouring threads in neighbouring rows.
+///
 /// # Safety
-/// Launch a thread for each element, with x down the rows.
+/// Launch at least m threads along x, and n along y. `a` must be m×k, `b` k×n and `c` m×n.
 #[kernel]
 pub unsafe fn naive(a: *const f32, b: *const f32, c: *mut f32, m: usize, n: usize, k: usize) {
-    let (row, column) = thread::index_2d().as_::<usize>().into_tuple();
+    let row = thread::index_2d().x as usize;
+    let column = thread::index_2d().y as usize;
     if row < m && column < n {
-        unsafe { *c.add(row * n + column) = element(a, b, (row, column), (n, k)) };
+        unsafe { *c.add(row * n + column) = element(a, b, row, column, n, k) };
     }
 }
 // ANCHOR_END: naive
 
 // ANCHOR: coalesced
+/// A thread for each element of C, with neighbouring threads in neighbouring columns.
+///
 /// # Safety
-/// Launch a thread for each element, with x along a row.
+/// Launch at least n threads along x, and m along y. `a` must be m×k, `b` k×n and `c` m×n.
 #[kernel]
 pub unsafe fn coalesced(a: *const f32, b: *const f32, c: *mut f32, m: usize, n: usize, k: usize) {
-    let (column, row) = thread::index_2d().as_::<usize>().into_tuple();
+    let column = thread::index_2d().x as usize;
+    let row = thread::index_2d().y as usize;
     if row < m && column < n {
-        unsafe { *c.add(row * n + column) = element(a, b, (row, column), (n, k)) };
+        unsafe { *c.add(row * n + column) = element(a, b, row, column, n, k) };
     }
 }
 // ANCHOR_END: coalesced
 
-// ANCHOR: or_zero
-/// An element of a `rows`×`columns` matrix. Past an edge it is zero, which adds nothing to a sum.
-#[inline(always)]
-unsafe fn or_zero(
-    matrix: *const f32,
-    (row, column): (usize, usize),
-    (rows, columns): (usize, usize),
-) -> f32 {
-    if row < rows && column < columns {
-        unsafe { *matrix.add(row * columns + column) }
-    } else {
-        0.0
-    }
-}
-// ANCHOR_END: or_zero
-
-/// The row and column at which this block's square of the result starts.
-#[inline(always)]
-fn corner(side: usize) -> (usize, usize) {
-    (thread::block_idx_y() as usize * side, thread::block_idx_x() as usize * side)
-}
-
 // ANCHOR: tiled
+/// A block shares a tile of A and a tile of B at a time, and each thread makes one element of C.
+///
 /// # Safety
-/// Launch a block of 32×32 threads for each 32×32 tile, with x along a row.
+/// Launch a block of 32×32 threads for each 32×32 tile of C, with x across and y down.
+/// `a` must be m×k, `b` k×n and `c` m×n.
 #[kernel]
 #[launch_bounds(1024, 2)]
 pub unsafe fn tiled(a: *const f32, b: *const f32, c: *mut f32, m: usize, n: usize, k: usize) {
-    #[address_space(shared)]
-    static mut TILES: MaybeUninit<[[[f32; 32]; 32]; 2]> = MaybeUninit::uninit();
+    // ANCHOR: tiled_setup
+    /// The side of every tile, and of the block.
+    const SIDE: usize = 32;
+    type Tile = [[f32; SIDE]; SIDE];
 
-    let tiles = (&raw mut TILES).cast::<[[f32; 32]; 32]>();
-    let (x, y) = (thread::thread_idx_x() as usize, thread::thread_idx_y() as usize);
-    let (column, row) = thread::index_2d().as_::<usize>().into_tuple();
+    #[address_space(shared)]
+    static mut A_TILE: MaybeUninit<Tile> = MaybeUninit::uninit();
+    #[address_space(shared)]
+    static mut B_TILE: MaybeUninit<Tile> = MaybeUninit::uninit();
+    let a_tile = (&raw mut A_TILE).cast::<Tile>();
+    let b_tile = (&raw mut B_TILE).cast::<Tile>();
+
+    // This thread's place in a tile, and its element of C.
+    let x = thread::thread_idx_x() as usize;
+    let y = thread::thread_idx_y() as usize;
+    let column = thread::index_2d().x as usize;
+    let row = thread::index_2d().y as usize;
+    // ANCHOR_END: tiled_setup
+
+    // ANCHOR: tiled_loop
     let mut sum = 0.0;
-    unsafe {
-        let (of_a, of_b) = (tiles, tiles.add(1));
-        for start in (0..k).step_by(32) {
-            (*of_a)[y][x] = or_zero(a, (row, start + x), (m, k));
-            (*of_b)[y][x] = or_zero(b, (start + y, column), (k, n));
-            thread::sync_threads(); // both tiles are full
-            for i in 0..32 {
-                sum = GpuFloat::mul_add((*of_a)[y][i], (*of_b)[i][x], sum);
-            }
-            thread::sync_threads(); // everyone has finished with them
+    for start in (0..k).step_by(SIDE) {
+        // Load: each thread fills its own place in both tiles.
+        unsafe {
+            (*a_tile)[y][x] = or_zero(a, row, start + x, m, k);
+            (*b_tile)[y][x] = or_zero(b, start + y, column, k, n);
         }
-        if row < m && column < n {
-            *c.add(row * n + column) = sum;
+        thread::sync_threads(); // both tiles are full
+
+        // Multiply: row y of A's tile by column x of B's.
+        for depth in 0..SIDE {
+            let from_a = unsafe { (*a_tile)[y][depth] };
+            let from_b = unsafe { (*b_tile)[depth][x] };
+            sum = GpuFloat::mul_add(from_a, from_b, sum);
         }
+        thread::sync_threads(); // everyone has finished with them
     }
+
+    // Store, if this thread has an element.
+    if row < m && column < n {
+        unsafe { *c.add(row * n + column) = sum };
+    }
+    // ANCHOR_END: tiled_loop
 }
 // ANCHOR_END: tiled
 
-// ANCHOR: outer
-/// A block of 256 threads makes a tile with this side, from slabs that reach this far along k.
-const SIDE: usize = 128;
-const DEPTH: usize = 8;
+// ANCHOR: strip
+/// As `tiled`, but each thread makes a strip of 8 elements, one above another.
+///
+/// # Safety
+/// Launch a block of 512 threads along x for each 64×64 tile of C, with the grid's x across and
+/// its y down. `a` must be m×k, `b` k×n and `c` m×n.
+#[kernel]
+#[launch_bounds(512, 2)]
+pub unsafe fn strip(a: *const f32, b: *const f32, c: *mut f32, m: usize, n: usize, k: usize) {
+    // ANCHOR: strip_setup
+    /// The side of the block's tile of C.
+    const SIDE: usize = 64;
+    /// How far along k the tiles of A and B reach.
+    const DEPTH: usize = 8;
+    /// How many elements a thread makes.
+    const STRIP: usize = 8;
+    /// The threads in a block: 512.
+    const THREADS: usize = SIDE * SIDE / STRIP;
+    type ATile = [[f32; DEPTH]; SIDE];
+    type BTile = [[f32; SIDE]; DEPTH];
 
+    #[address_space(shared)]
+    static mut A_TILE: MaybeUninit<ATile> = MaybeUninit::uninit();
+    #[address_space(shared)]
+    static mut B_TILE: MaybeUninit<BTile> = MaybeUninit::uninit();
+    let a_tile = (&raw mut A_TILE).cast::<ATile>();
+    let b_tile = (&raw mut B_TILE).cast::<BTile>();
+    // ANCHOR_END: strip_setup
+
+    // ANCHOR: strip_places
+    let thread = thread::thread_idx_x() as usize;
+    unsafe { assert_unchecked(thread < THREADS) }; // so the tiles need no bounds checks
+    let (top, left) = corner(SIDE);
+    // What this thread makes: in the block's tile of C, column x, from row y down.
+    let y = thread / SIDE * STRIP;
+    let x = thread % SIDE;
+    // What it loads: each tile has 512 places, and it takes the one with its own number.
+    let a_row = thread / DEPTH;
+    let a_depth = thread % DEPTH;
+    let b_depth = thread / SIDE;
+    let b_column = thread % SIDE;
+    // ANCHOR_END: strip_places
+
+    // ANCHOR: strip_loop
+    let mut accumulators = [0.0; STRIP];
+    for start in (0..k).step_by(DEPTH) {
+        // Load one number of each tile.
+        unsafe {
+            (*a_tile)[a_row][a_depth] = or_zero(a, top + a_row, start + a_depth, m, k);
+            (*b_tile)[b_depth][b_column] = or_zero(b, start + b_depth, left + b_column, k, n);
+        }
+        thread::sync_threads(); // both tiles are full
+
+        // ANCHOR: strip_multiply
+        for depth in 0..DEPTH {
+            // One number of B serves the whole strip.
+            let from_b = unsafe { (*b_tile)[depth][x] };
+            for i in 0..STRIP {
+                let from_a = unsafe { (*a_tile)[y + i][depth] };
+                accumulators[i] = GpuFloat::mul_add(from_a, from_b, accumulators[i]);
+            }
+        }
+        // ANCHOR_END: strip_multiply
+        thread::sync_threads(); // everyone has finished with them
+    }
+
+    // Store those elements that lie inside C.
+    for i in 0..STRIP {
+        let row = top + y + i;
+        let column = left + x;
+        if row < m && column < n {
+            unsafe { *c.add(row * n + column) = accumulators[i] };
+        }
+    }
+    // ANCHOR_END: strip_loop
+}
+// ANCHOR_END: strip
+
+// ANCHOR: sizes
+/// The side of the block's tile of C, in `registers` and `wide`.
+const SIDE: usize = 128;
+/// How far along k the tiles of A and B reach.
+const DEPTH: usize = 8;
+/// The side of a thread's tile of C.
+const THREAD_SIDE: usize = 8;
+/// The block's threads lie in a square of this side: 16.
+const ACROSS: usize = SIDE / THREAD_SIDE;
+/// The threads in a block: 256.
+const THREADS: usize = ACROSS * ACROSS;
+// ANCHOR_END: sizes
+
+// ANCHOR: outer
 /// 64 multiply-adds from 16 numbers: each of 8 from A with each of 8 from B.
 #[inline(always)]
-fn outer_product(sums: &mut [[f32; 8]; 8], a: [f32; 8], b: [f32; 8]) {
-    for (row, a) in sums.iter_mut().zip(a) {
-        for (sum, b) in row.iter_mut().zip(b) {
-            *sum = GpuFloat::mul_add(a, b, *sum);
+fn outer_product(
+    accumulators: &mut [[f32; THREAD_SIDE]; THREAD_SIDE],
+    from_a: [f32; THREAD_SIDE],
+    from_b: [f32; THREAD_SIDE],
+) {
+    for i in 0..THREAD_SIDE {
+        for j in 0..THREAD_SIDE {
+            accumulators[i][j] = GpuFloat::mul_add(from_a[i], from_b[j], accumulators[i][j]);
         }
     }
 }
 // ANCHOR_END: outer
 
 // ANCHOR: registers
-/// The threads lie 16 by 16. Each takes every 16th row and column, starting from its own.
+/// Each thread makes 8×8 elements: every 16th row and column of the block's tile of C.
 ///
 /// # Safety
-/// Launch a block of 256 threads for each 128×128 tile, with x along a row.
+/// Launch a block of 256 threads along x for each 128×128 tile of C, with the grid's x across and
+/// its y down. `a` must be m×k, `b` k×n and `c` m×n.
 #[kernel]
 #[launch_bounds(256, 2)]
 pub unsafe fn registers(a: *const f32, b: *const f32, c: *mut f32, m: usize, n: usize, k: usize) {
-    #[address_space(shared)]
-    static mut SLABS: MaybeUninit<[f32; 2 * SIDE * DEPTH]> = MaybeUninit::uninit();
+    // ANCHOR: registers_setup
+    type ATile = [[f32; DEPTH]; SIDE];
+    type BTile = [[f32; SIDE]; DEPTH];
 
-    let (t, (top, left)) = (thread::thread_idx_x() as usize, corner(SIDE));
-    let (y, x, mut sums) = (t / 16, t % 16, [[0.0; 8]; 8]);
-    unsafe {
-        let of_a = (&raw mut SLABS).cast::<f32>(); // SIDE rows of DEPTH
-        let of_b = of_a.add(SIDE * DEPTH); // DEPTH rows of SIDE
-        for start in (0..k).step_by(DEPTH) {
-            for i in [t, t + 256, t + 512, t + 768] {
-                *of_a.add(i) = or_zero(a, (top + i / DEPTH, start + i % DEPTH), (m, k));
-                *of_b.add(i) = or_zero(b, (start + i / SIDE, left + i % SIDE), (k, n));
+    #[address_space(shared)]
+    static mut A_TILE: MaybeUninit<ATile> = MaybeUninit::uninit();
+    #[address_space(shared)]
+    static mut B_TILE: MaybeUninit<BTile> = MaybeUninit::uninit();
+    let a_tile = (&raw mut A_TILE).cast::<ATile>();
+    let b_tile = (&raw mut B_TILE).cast::<BTile>();
+
+    let thread = thread::thread_idx_x() as usize;
+    unsafe { assert_unchecked(thread < THREADS) }; // so the tiles need no bounds checks
+    let (top, left) = corner(SIDE);
+    // This thread's first row and column, in the block's tile of C.
+    let y = thread / ACROSS;
+    let x = thread % ACROSS;
+    let mut accumulators = [[0.0; THREAD_SIDE]; THREAD_SIDE];
+    // ANCHOR_END: registers_setup
+
+    for start in (0..k).step_by(DEPTH) {
+        // ANCHOR: registers_load
+        // Load: each tile has 1,024 places, so the 256 threads take four turns.
+        for turn in 0..SIDE * DEPTH / THREADS {
+            // A turn fills 32 rows of A's tile, 8 threads to a row.
+            let a_row = thread / DEPTH + turn * (THREADS / DEPTH);
+            let a_depth = thread % DEPTH;
+            // And it fills 2 rows of B's tile, 128 threads to a row.
+            let b_depth = thread / SIDE + turn * (THREADS / SIDE);
+            let b_column = thread % SIDE;
+            unsafe {
+                (*a_tile)[a_row][a_depth] = or_zero(a, top + a_row, start + a_depth, m, k);
+                (*b_tile)[b_depth][b_column] = or_zero(b, start + b_depth, left + b_column, k, n);
             }
-            thread::sync_threads();
-            for depth in 0..DEPTH {
-                let a = from_fn(|i| *of_a.add((y + 16 * i) * DEPTH + depth));
-                let b = from_fn(|j| *of_b.add(depth * SIDE + x + 16 * j));
-                outer_product(&mut sums, a, b);
-            }
-            thread::sync_threads();
         }
-        for (i, j) in (0..64).map(|at| (at / 8, at % 8)) {
-            let (row, column) = (top + y + 16 * i, left + x + 16 * j);
+        thread::sync_threads(); // both tiles are full
+        // ANCHOR_END: registers_load
+
+        // ANCHOR: registers_multiply
+        // Multiply: at each depth, copy 8 numbers of each tile to registers, and use every pair.
+        for depth in 0..DEPTH {
+            let mut from_a = [0.0; THREAD_SIDE];
+            for i in 0..THREAD_SIDE {
+                from_a[i] = unsafe { (*a_tile)[y + ACROSS * i][depth] };
+            }
+            let mut from_b = [0.0; THREAD_SIDE];
+            for j in 0..THREAD_SIDE {
+                from_b[j] = unsafe { (*b_tile)[depth][x + ACROSS * j] };
+            }
+            outer_product(&mut accumulators, from_a, from_b);
+        }
+        thread::sync_threads(); // everyone has finished with them
+        // ANCHOR_END: registers_multiply
+    }
+
+    // ANCHOR: registers_store
+    // Store those elements that lie inside C.
+    for i in 0..THREAD_SIDE {
+        for j in 0..THREAD_SIDE {
+            let row = top + y + ACROSS * i;
+            let column = left + x + ACROSS * j;
             if row < m && column < n {
-                *c.add(row * n + column) = sums[i][j];
+                unsafe { *c.add(row * n + column) = accumulators[i][j] };
             }
         }
     }
+    // ANCHOR_END: registers_store
 }
 // ANCHOR_END: registers
 
-// ANCHOR: quads
+// ANCHOR: quad_or_zero
 /// As `or_zero`, for four neighbours. A row's length is a multiple of 4, so all exist or none.
+///
+/// # Safety
+/// `matrix` must hold `rows * columns` numbers, and start at a multiple of 16 bytes. `column` and
+/// `columns` must be multiples of 4.
 #[inline(always)]
 unsafe fn quad_or_zero(
     matrix: *const f32,
-    (row, column): (usize, usize),
-    (rows, columns): (usize, usize),
+    row: usize,
+    column: usize,
+    rows: usize,
+    columns: usize,
 ) -> Quad<f32> {
-    let exists = row < rows && column < columns;
-    if exists { unsafe { *matrix.add(row * columns + column).cast() } } else { Quad([0.0; 4]) }
+    if row < rows && column < columns {
+        unsafe { *matrix.add(row * columns + column).cast::<Quad<f32>>() }
+    } else {
+        Quad([0.0; 4])
+    }
 }
+// ANCHOR_END: quad_or_zero
 
-/// A thread's 8 numbers from one row of a slab: a quad from each half.
-#[inline(always)]
-unsafe fn two_quads(first: *const f32) -> [f32; 8] {
-    let quads = [0, SIDE / 2].map(|at| unsafe { *first.add(at).cast::<Quad<f32>>() });
-    from_fn(|i| quads[i / 4].0[i % 4])
-}
-// ANCHOR_END: quads
+// ANCHOR: two_quads
+/// From a thread's first group of four rows, or columns, to its second: 64.
+const HALF: usize = SIDE / 2;
 
-// ANCHOR: wide
-/// A's slab is turned on its side on the way in, so that a thread's rows are neighbours too.
+/// A thread's 8 numbers from one depth of a tile: the quad at `first`, and the one `HALF` after it.
 ///
 /// # Safety
-/// As for `registers`. n and k must be multiples of 4, and the matrices start at multiples of 16 bytes.
+/// `first` must be at a multiple of 16 bytes, and both quads must have been written.
+#[inline(always)]
+unsafe fn two_quads(first: *const f32) -> [f32; THREAD_SIDE] {
+    let Quad(near) = unsafe { *first.cast::<Quad<f32>>() };
+    let Quad(far) = unsafe { *first.add(HALF).cast::<Quad<f32>>() };
+    [near[0], near[1], near[2], near[3], far[0], far[1], far[2], far[3]]
+}
+// ANCHOR_END: two_quads
+
+// ANCHOR: wide
+/// As `registers`, but with loads and stores that move four numbers at a time.
+///
+/// # Safety
+/// As for `registers`. n and k must be multiples of 4, and the matrices start at multiples of
+/// 16 bytes.
 #[kernel]
 #[launch_bounds(256, 2)]
 pub unsafe fn wide(a: *const f32, b: *const f32, c: *mut f32, m: usize, n: usize, k: usize) {
+    // ANCHOR: wide_setup
+    /// The numbers from one depth of a tile to the next: 128, and 4 of padding.
     const PITCH: usize = SIDE + 4;
-    #[address_space(shared)]
-    static mut SLABS: MaybeUninit<[Quad<f32>; 2 * DEPTH * PITCH / 4]> = MaybeUninit::uninit();
+    /// Both tiles are indexed by depth first, so A's is transposed.
+    type Tile = [[f32; PITCH]; DEPTH];
+    /// As much room as a `Tile`, but in quads, so that it starts at a multiple of 16 bytes.
+    type Room = [[Quad<f32>; PITCH / 4]; DEPTH];
 
-    let (t, (top, left)) = (thread::thread_idx_x() as usize, corner(SIDE));
-    let (y, x, mut sums) = (t / 16 * 4, t % 16 * 4, [[0.0; 8]; 8]);
-    unsafe {
-        let of_a = (&raw mut SLABS).cast::<f32>(); // DEPTH rows of PITCH
-        let of_b = of_a.add(DEPTH * PITCH); // the same
-        for start in (0..k).step_by(DEPTH) {
-            let Quad(from_a) = quad_or_zero(a, (top + t / 2, start + t % 2 * 4), (m, k));
-            let from_b = quad_or_zero(b, (start + t / 32, left + t % 32 * 4), (k, n));
-            (0..4).for_each(|i| *of_a.add((t % 2 * 4 + i) * PITCH + t / 2) = from_a[i]);
-            *of_b.add(t / 32 * PITCH + t % 32 * 4).cast() = from_b;
-            thread::sync_threads();
-            for row in (0..DEPTH).map(|depth| depth * PITCH) {
-                outer_product(
-                    &mut sums,
-                    two_quads(of_a.add(row + y)),
-                    two_quads(of_b.add(row + x)),
-                );
-            }
-            thread::sync_threads();
+    #[address_space(shared)]
+    static mut A_TILE: MaybeUninit<Room> = MaybeUninit::uninit();
+    #[address_space(shared)]
+    static mut B_TILE: MaybeUninit<Room> = MaybeUninit::uninit();
+    let a_tile = (&raw mut A_TILE).cast::<Tile>();
+    let b_tile = (&raw mut B_TILE).cast::<Tile>();
+    // ANCHOR_END: wide_setup
+
+    // ANCHOR: wide_makes
+    let thread = thread::thread_idx_x() as usize;
+    unsafe { assert_unchecked(thread < THREADS) }; // so the tiles need no bounds checks
+    let (top, left) = corner(SIDE);
+    // This thread's first row and column, in the block's tile of C.
+    let y = thread / ACROSS * 4;
+    let x = thread % ACROSS * 4;
+    // ANCHOR_END: wide_makes
+
+    // ANCHOR: wide_loads
+    // Where its quad of A starts. A row of A's tile is 2 quads, so 2 threads share it.
+    let a_row = thread / (DEPTH / 4);
+    let a_depth = thread % (DEPTH / 4) * 4;
+    // Where its quad of B starts. A row of B's tile is 32 quads, so 32 threads share it.
+    let b_depth = thread / (SIDE / 4);
+    let b_column = thread % (SIDE / 4) * 4;
+    // ANCHOR_END: wide_loads
+
+    let mut accumulators = [[0.0; THREAD_SIDE]; THREAD_SIDE];
+    for start in (0..k).step_by(DEPTH) {
+        // ANCHOR: wide_load
+        // Load one quad of each matrix.
+        let Quad(a_quad) = unsafe { quad_or_zero(a, top + a_row, start + a_depth, m, k) };
+        let b_quad = unsafe { quad_or_zero(b, start + b_depth, left + b_column, k, n) };
+        // A's four numbers belong to four depths, so they go in one at a time.
+        for i in 0..4 {
+            unsafe { (*a_tile)[a_depth + i][a_row] = a_quad[i] };
         }
-        for (i, half) in (0..16).map(|at| (at / 2, at % 2)) {
-            let (row, column) = (top + y + i / 4 * SIDE / 2 + i % 4, left + x + half * SIDE / 2);
-            if row < m && column < n {
-                *c.add(row * n + column).cast() = Quad(from_fn(|j| sums[i][4 * half + j]));
+        // B's are neighbours in the tile too, and go in together.
+        unsafe {
+            let first = &raw mut (*b_tile)[b_depth][b_column];
+            *first.cast::<Quad<f32>>() = b_quad;
+        }
+        thread::sync_threads(); // both tiles are full
+        // ANCHOR_END: wide_load
+
+        // ANCHOR: wide_multiply
+        for depth in 0..DEPTH {
+            let from_a = unsafe { two_quads(&raw const (*a_tile)[depth][y]) };
+            let from_b = unsafe { two_quads(&raw const (*b_tile)[depth][x]) };
+            outer_product(&mut accumulators, from_a, from_b);
+        }
+        thread::sync_threads(); // everyone has finished with them
+        // ANCHOR_END: wide_multiply
+    }
+
+    // ANCHOR: wide_store
+    // Store the accumulators as 16 quads: two for each row i, one in each half of the tile.
+    for quad in 0..2 * THREAD_SIDE {
+        let i = quad / 2;
+        let half = quad % 2;
+        let row = top + y + i / 4 * HALF + i % 4;
+        let column = left + x + half * HALF;
+        if row < m && column < n {
+            let mut four = [0.0; 4];
+            for j in 0..4 {
+                four[j] = accumulators[i][4 * half + j];
             }
+            unsafe { *c.add(row * n + column).cast::<Quad<f32>>() = Quad(four) };
         }
     }
+    // ANCHOR_END: wide_store
 }
 // ANCHOR_END: wide
 
@@ -233,9 +448,14 @@ pub unsafe fn multiply_adds(turns: u32, output: *mut f32) {
     let mut chains = [0.0f32, 1.0, 2.0, 3.0];
     for _ in 0..turns {
         for _ in 0..64 {
-            chains = chains.map(|x| GpuFloat::mul_add(x, 0.9999, 1.0));
+            for chain in 0..4 {
+                chains[chain] = GpuFloat::mul_add(chains[chain], 0.9999, 1.0);
+            }
         }
     }
-    unsafe { *output.add(thread::index_1d() as usize) = chains.iter().sum() };
+    // Store something that depends on them all, or the compiler would leave the work out.
+    let total = chains[0] + chains[1] + chains[2] + chains[3];
+    let i = thread::index_1d() as usize;
+    unsafe { *output.add(i) = total };
 }
 // ANCHOR_END: peak

@@ -1,4 +1,4 @@
-//! The six rungs.
+//! The seven rungs.
 
 pub use course::experiment::columns::{GLOBAL, INTENSITY, global_bytes, intensity};
 
@@ -11,6 +11,7 @@ use kernels::ladder;
 use ops::Shape;
 use products::Problem;
 
+/// Every rung on the same square product, beside cuBLAS.
 pub const LADDER: Experiment = Experiment {
     name: "ladder",
     sizes: (100, 4096),
@@ -22,24 +23,36 @@ pub const LADDER: Experiment = Experiment {
 /// The side of the matrices whose counters are shown: a whole number of every rung's tiles.
 const COUNTED_SIDE: usize = 256;
 
+/// One of the kernels, in the order in which the chapter climbs them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Rung {
     Naive,
     Coalesced,
     Tiled,
+    Strip,
     Registers,
     Wide,
     Tuned,
 }
 
 impl Rung {
-    pub const ALL: [Self; 6] =
-        [Self::Naive, Self::Coalesced, Self::Tiled, Self::Registers, Self::Wide, Self::Tuned];
+    /// Every rung, slowest first.
+    pub const ALL: [Self; 7] = [
+        Self::Naive,
+        Self::Coalesced,
+        Self::Tiled,
+        Self::Strip,
+        Self::Registers,
+        Self::Wide,
+        Self::Tuned,
+    ];
 
+    /// Its name in tables and recorded figures.
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
 
+    /// Whether it can work out a product of this shape.
     pub fn suits(self, Shape { n, k, .. }: Shape) -> bool {
         self != Self::Wide || (n.is_multiple_of(4) && k.is_multiple_of(4))
     }
@@ -54,30 +67,67 @@ impl Rung {
         let Shape { m, k, n, b_transposed } = shape;
         assert!(self.suits(shape) && !b_transposed);
         assert_eq!([a.len(), b.len(), c.len()], [m * k, k * n, m * n]);
-        // ANCHOR: launches
-        let grid = |x: usize, y: usize, side: usize| {
-            (x.div_ceil(side).max(1) as u32, y.div_ceil(side).max(1) as u32)
-        };
-        let a_thread_each = |x, y| LaunchConfig::new(grid(x, y, 32), (32, 32));
-        let big_tiles = LaunchConfig::new(grid(n, m, 128), 256);
-        // SAFETY: the buffers fit the shape, and each launch is as its kernel asks.
-        unsafe {
-            match self {
-                Self::Naive => ladder::naive(stream, a_thread_each(m, n), a, b, c, m, n, k),
-                Self::Coalesced => ladder::coalesced(stream, a_thread_each(n, m), a, b, c, m, n, k),
-                Self::Tiled => ladder::tiled(stream, a_thread_each(n, m), a, b, c, m, n, k),
-                Self::Registers => ladder::registers(stream, big_tiles, a, b, c, m, n, k),
-                Self::Wide => ladder::wide(stream, big_tiles, a, b, c, m, n, k),
-                Self::Tuned => ops::matmul_into(stream, a, b, c, shape),
+        // SAFETY, for each launch: the buffers fit the shape, and the grid is as its kernel asks.
+        match self {
+            Self::Naive => {
+                // ANCHOR: naive
+                let grid = (blocks(m, 32), blocks(n, 32));
+                let config = LaunchConfig::new(grid, (32, 32));
+                unsafe { ladder::naive(stream, config, a, b, c, m, n, k) }
+                // ANCHOR_END: naive
             }
+            Self::Coalesced => {
+                // ANCHOR: coalesced
+                let grid = (blocks(n, 32), blocks(m, 32));
+                let config = LaunchConfig::new(grid, (32, 32));
+                unsafe { ladder::coalesced(stream, config, a, b, c, m, n, k) }
+                // ANCHOR_END: coalesced
+            }
+            Self::Tiled => {
+                // ANCHOR: tiled
+                let grid = (blocks(n, 32), blocks(m, 32));
+                let config = LaunchConfig::new(grid, (32, 32));
+                unsafe { ladder::tiled(stream, config, a, b, c, m, n, k) }
+                // ANCHOR_END: tiled
+            }
+            Self::Strip => {
+                // ANCHOR: strip
+                let grid = (blocks(n, 64), blocks(m, 64));
+                let config = LaunchConfig::new(grid, 512);
+                unsafe { ladder::strip(stream, config, a, b, c, m, n, k) }
+                // ANCHOR_END: strip
+            }
+            Self::Registers => {
+                // ANCHOR: registers
+                let grid = (blocks(n, 128), blocks(m, 128));
+                let config = LaunchConfig::new(grid, 256);
+                unsafe { ladder::registers(stream, config, a, b, c, m, n, k) }
+                // ANCHOR_END: registers
+            }
+            Self::Wide => {
+                // ANCHOR: wide
+                let grid = (blocks(n, 128), blocks(m, 128));
+                let config = LaunchConfig::new(grid, 256);
+                unsafe { ladder::wide(stream, config, a, b, c, m, n, k) }
+                // ANCHOR_END: wide
+            }
+            Self::Tuned => ops::matmul_into(stream, a, b, c, shape),
         }
-        // ANCHOR_END: launches
     }
 }
 
+// ANCHOR: blocks
+/// How many blocks cover `len` rows or columns, `side` to a block. A grid may not be empty.
+fn blocks(len: usize, side: usize) -> u32 {
+    len.div_ceil(side).max(1) as u32
+}
+// ANCHOR_END: blocks
+
 fn climb(trial: &mut Trial, n: usize) -> Result<()> {
-    let (stream, problem) = (&trial.stream.clone(), Problem::new(Shape::new(n, n, n), |x| x)?);
-    let (a, b) = (&stream.clone_htod(&problem.a)?, &stream.clone_htod(&problem.b)?);
+    let stream = &trial.stream.clone();
+    let problem = Problem::new(Shape::new(n, n, n), |x| x)?;
+    let a = &stream.clone_htod(&problem.a)?;
+    let b = &stream.clone_htod(&problem.b)?;
     trial.describe(format!("f32 matrices of {0}×{0}", grouped(n as u64)));
     for rung in Rung::ALL {
         if rung.suits(problem.shape) {
@@ -105,6 +155,7 @@ pub fn count() -> Result<Vec<(String, Counters)>> {
         .conduct(&Device::simulator(), COUNTED_SIDE, &mut Recorded::new(&[]), &mut |_, _| Ok(None))
 }
 
+/// Prints a section for each rung, with its counters under those of the rung before.
 pub fn rung_by_rung() -> Result<Vec<(String, Counters)>> {
     let counted = count()?;
     for (at, rung) in Rung::ALL.iter().enumerate() {
@@ -117,11 +168,15 @@ pub fn rung_by_rung() -> Result<Vec<(String, Counters)>> {
     Ok(counted)
 }
 
+/// Launches and checks each rung once, for a profiler to look at.
 pub fn once(chapter: &Chapter) -> Result<()> {
     let n = chapter.size(LADDER.sizes.0, LADDER.sizes.1, |n| 12 * n * n)?;
-    let (stream, shape, len) = (&chapter.stream, Shape::new(n, n, n), n.saturating_mul(n));
-    let (mut c, problem) = (stream.alloc(len)?, Problem::new(shape, |x| x)?);
-    let (a, b) = (stream.clone_htod(&problem.a)?, stream.clone_htod(&problem.b)?);
+    let stream = &chapter.stream;
+    let shape = Shape::new(n, n, n);
+    let mut c = stream.alloc(n.saturating_mul(n))?;
+    let problem = Problem::new(shape, |x| x)?;
+    let a = stream.clone_htod(&problem.a)?;
+    let b = stream.clone_htod(&problem.b)?;
     for rung in Rung::ALL.into_iter().filter(|rung| rung.suits(shape)) {
         stream.memset_zeros(&mut c)?;
         rung.multiply(stream, (&a, &b, &mut c), shape)?;

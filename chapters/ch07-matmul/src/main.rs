@@ -6,12 +6,12 @@ use clap::Parser;
 use course::{Chapter, section};
 use std::process::ExitCode;
 
-/// Multiplies matrices in six ways, each faster than the last. --size is the side of a matrix.
+/// Multiplies matrices in seven ways, each faster than the last. --size is the side of a matrix.
 #[derive(Parser)]
 struct Args {
     #[command(flatten)]
     common: course::Args,
-    /// Launch each of the six once and do nothing else, for a profiler to look at
+    /// Launch each of the seven once and do nothing else, for a profiler to look at
     #[arg(long)]
     once: bool,
 }

@@ -48,7 +48,7 @@ pub fn awkward(stream: &Stream) -> Result<()> {
                 .with_context(|| format!("{rung:?}, {shape:?}"))?;
         }
         let which = if rungs.len() == Rung::ALL.len() {
-            "all six"
+            "all seven"
         } else {
             "all but `wide`, which does not apply"
         };

@@ -4,7 +4,7 @@ use testing::{chapter_suite, expect_text, run_program};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_ch07-matmul");
 const EXPECTED: &[&str] =
-    &["131  20  132  all six", "[[1.0, 4.0], [2.0, 5.0], [3.0, 6.0]]", "half the tiles"];
+    &["131  20  132  all seven", "[[1.0, 4.0], [2.0, 5.0], [3.0, 6.0]]", "half the tiles"];
 
 fn main() -> std::process::ExitCode {
     let mut suite = chapter_suite(PROGRAM, EXPECTED);
@@ -15,7 +15,7 @@ fn main() -> std::process::ExitCode {
     suite.test("once_runs_each_rung", || {
         expect_text(
             &run_program(PROGRAM, &["--once", "--size", "36"])?.1,
-            &["ok: naive", "ok: wide", "ok: tuned"],
+            &["ok: naive", "ok: strip", "ok: wide", "ok: tuned"],
         )
     });
     suite.on_sim("the_quick_check_sees_any_one_wrong_element", |device| {
