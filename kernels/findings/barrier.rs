@@ -13,19 +13,21 @@ pub unsafe fn rebase_split(input: &[f32], output: *mut f32) {
     #[address_space(shared)]
     static mut FIRST: MaybeUninit<f32> = MaybeUninit::uninit();
 
-    let t = thread::thread_idx_x() as usize;
-    if t == 0 {
+    let thread = thread::thread_idx_x() as usize;
+    if thread == 0 {
         unsafe { FIRST = MaybeUninit::new(input[0]) };
         thread::sync_threads();
     } else {
         thread::sync_threads();
     }
-    if t < input.len() {
-        unsafe { *output.add(t) = input[t] - FIRST.assume_init() };
+    if thread < input.len() {
+        unsafe { *output.add(thread) = input[thread] - FIRST.assume_init() };
     }
 }
 // ANCHOR_END: wrong
 
+/// `rebase`, in which spare threads leave before the barrier.
+///
 /// # Safety
 /// Launch one block of `input.len()` threads. `output` must have room for as many numbers.
 #[kernel]
@@ -34,19 +36,21 @@ pub unsafe fn rebase_returning(input: &[f32], output: *mut f32) {
     static mut FIRST: MaybeUninit<f32> = MaybeUninit::uninit();
 
     // ANCHOR: early_return
-    let t = thread::thread_idx_x() as usize;
-    if t >= input.len() {
+    let thread = thread::thread_idx_x() as usize;
+    if thread >= input.len() {
         return;
     }
-    if t == 0 {
+    if thread == 0 {
         unsafe { FIRST = MaybeUninit::new(input[0]) };
     }
     thread::sync_threads();
-    unsafe { *output.add(t) = input[t] - FIRST.assume_init() };
+    unsafe { *output.add(thread) = input[thread] - FIRST.assume_init() };
     // ANCHOR_END: early_return
 }
 
 // ANCHOR: mended
+/// Subtracts the first number from every number.
+///
 /// # Safety
 /// Launch one block. `input` must not be empty, and `output` must be as long.
 #[kernel]
@@ -54,13 +58,13 @@ pub unsafe fn rebase(input: &[f32], output: *mut f32) {
     #[address_space(shared)]
     static mut FIRST: MaybeUninit<f32> = MaybeUninit::uninit();
 
-    let t = thread::thread_idx_x() as usize;
-    if t == 0 {
+    let thread = thread::thread_idx_x() as usize;
+    if thread == 0 {
         unsafe { FIRST = MaybeUninit::new(input[0]) };
     }
     thread::sync_threads();
-    if t < input.len() {
-        unsafe { *output.add(t) = input[t] - FIRST.assume_init() };
+    if thread < input.len() {
+        unsafe { *output.add(thread) = input[thread] - FIRST.assume_init() };
     }
 }
 // ANCHOR_END: mended

@@ -26,11 +26,12 @@ pub unsafe fn pass_along(stride: usize, output: *mut u32) {
     #[address_space(shared)]
     static mut SLOTS: [MaybeUninit<u32>; 1024] = [MaybeUninit::uninit(); 1024];
 
-    let t = thread::thread_idx_x() as usize;
-    unsafe { SLOTS[t * stride] = MaybeUninit::new(t as u32) };
+    let thread = thread::thread_idx_x() as usize;
+    unsafe { SLOTS[thread * stride] = MaybeUninit::new(thread as u32) };
     thread::sync_threads();
-    let value = unsafe { SLOTS[(t + 1) % 32 * stride].assume_init() };
-    unsafe { *output.add(t) = value };
+    let neighbour = (thread + 1) % 32;
+    let value = unsafe { SLOTS[neighbour * stride].assume_init() };
+    unsafe { *output.add(thread) = value };
 }
 // ANCHOR_END: shared
 

@@ -15,6 +15,8 @@ pub unsafe fn number_in_one_block(output: *mut u32) {
 // ANCHOR_END: wrong
 
 // ANCHOR: mended
+/// Numbers the elements from 1.
+///
 /// # Safety
 /// `output` must have room for `len` numbers.
 #[kernel]

@@ -18,6 +18,8 @@ pub unsafe fn unpack_by_cast(records: &[u8], output: *mut u32) {
 // ANCHOR_END: wrong
 
 // ANCHOR: mended
+/// Reads each record's number, wherever it lies.
+///
 /// # Safety
 /// `output` must have room for one number a record.
 #[kernel]

@@ -21,6 +21,8 @@ pub unsafe fn strip_for_ever(input: &[u32], output: *mut u32) {
 // ANCHOR_END: wrong
 
 // ANCHOR: mended
+/// Strips the zeros from the end of each number, and leaves 0 as it is.
+///
 /// # Safety
 /// `output` must have room for `input.len()` numbers.
 #[kernel]

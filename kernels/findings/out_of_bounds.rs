@@ -17,6 +17,8 @@ pub unsafe fn squares_one_too_many(output: *mut u32, len: u32) {
 // ANCHOR_END: wrong
 
 // ANCHOR: mended
+/// Writes the first `len` square numbers.
+///
 /// # Safety
 /// `output` must have room for `len` numbers.
 #[kernel]

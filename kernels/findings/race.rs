@@ -16,6 +16,8 @@ pub unsafe fn count_racing(count: *mut u32) {
 // ANCHOR_END: wrong
 
 // ANCHOR: mended
+/// Each thread adds 1 to `count[0]`.
+///
 /// # Safety
 /// Any launch is safe.
 #[kernel]
@@ -34,12 +36,14 @@ pub unsafe fn reverse_racing(input: &[u32], output: *mut u32) {
     #[address_space(shared)]
     static mut TILE: [MaybeUninit<u32>; 8] = [MaybeUninit::uninit(); 8];
 
-    let t = thread::thread_idx_x() as usize;
-    unsafe { TILE[t] = MaybeUninit::new(input[t]) };
-    unsafe { *output.add(t) = TILE[7 - t].assume_init() };
+    let thread = thread::thread_idx_x() as usize;
+    unsafe { TILE[thread] = MaybeUninit::new(input[thread]) };
+    unsafe { *output.add(thread) = TILE[7 - thread].assume_init() };
 }
 // ANCHOR_END: wrong_reverse
 
+/// Reverses 8 numbers.
+///
 /// # Safety
 /// Launch one block of 8 threads. `output` must have room for 8 numbers.
 #[kernel]
@@ -47,10 +51,10 @@ pub unsafe fn reverse(input: &[u32], output: *mut u32) {
     #[address_space(shared)]
     static mut TILE: [MaybeUninit<u32>; 8] = [MaybeUninit::uninit(); 8];
 
-    let t = thread::thread_idx_x() as usize;
+    let thread = thread::thread_idx_x() as usize;
     // ANCHOR: mended_reverse
-    unsafe { TILE[t] = MaybeUninit::new(input[t]) };
+    unsafe { TILE[thread] = MaybeUninit::new(input[thread]) };
     thread::sync_threads();
-    unsafe { *output.add(t) = TILE[7 - t].assume_init() };
+    unsafe { *output.add(thread) = TILE[7 - thread].assume_init() };
     // ANCHOR_END: mended_reverse
 }

@@ -13,18 +13,24 @@ pub unsafe fn sum_with_a_gap(input: &[f32], total: *mut f32) {
     #[address_space(shared)]
     static mut SLOTS: [MaybeUninit<f32>; 8] = [MaybeUninit::uninit(); 8];
 
-    let t = thread::thread_idx_x() as usize;
-    if t < input.len() {
-        unsafe { SLOTS[t] = MaybeUninit::new(input[t]) };
+    let thread = thread::thread_idx_x() as usize;
+    if thread < input.len() {
+        unsafe { SLOTS[thread] = MaybeUninit::new(input[thread]) };
     }
     thread::sync_threads();
-    if t == 0 {
-        unsafe { *total = (0..8).map(|slot| SLOTS[slot].assume_init()).sum() };
+    if thread == 0 {
+        let mut sum = 0.0;
+        for slot in 0..8 {
+            sum += unsafe { SLOTS[slot].assume_init() };
+        }
+        unsafe { *total = sum };
     }
 }
 // ANCHOR_END: wrong
 
 // ANCHOR: mended
+/// Adds up as many as 8 numbers, with zero in each spare slot.
+///
 /// # Safety
 /// Launch one block of 8 threads. `total` must have room for one number.
 #[kernel]
@@ -32,12 +38,16 @@ pub unsafe fn sum_padded(input: &[f32], total: *mut f32) {
     #[address_space(shared)]
     static mut SLOTS: [MaybeUninit<f32>; 8] = [MaybeUninit::uninit(); 8];
 
-    let t = thread::thread_idx_x() as usize;
-    let value = if t < input.len() { input[t] } else { 0.0 };
-    unsafe { SLOTS[t] = MaybeUninit::new(value) };
+    let thread = thread::thread_idx_x() as usize;
+    let value = if thread < input.len() { input[thread] } else { 0.0 };
+    unsafe { SLOTS[thread] = MaybeUninit::new(value) };
     thread::sync_threads();
-    if t == 0 {
-        unsafe { *total = (0..8).map(|slot| SLOTS[slot].assume_init()).sum() };
+    if thread == 0 {
+        let mut sum = 0.0;
+        for slot in 0..8 {
+            sum += unsafe { SLOTS[slot].assume_init() };
+        }
+        unsafe { *total = sum };
     }
 }
 // ANCHOR_END: mended

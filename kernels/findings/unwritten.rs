@@ -17,6 +17,8 @@ pub unsafe fn clip_with_gaps(input: &[i32], output: *mut i32) {
 // ANCHOR_END: wrong
 
 // ANCHOR: mended
+/// Copies `input`, with zero in place of each negative number.
+///
 /// # Safety
 /// `output` must have room for `input.len()` numbers.
 #[kernel]

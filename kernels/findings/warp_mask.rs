@@ -17,6 +17,8 @@ pub unsafe fn swap_pairs_short_mask(input: &[u32], output: *mut u32) {
 // ANCHOR_END: wrong
 
 // ANCHOR: mended
+/// Swaps each number with its neighbour.
+///
 /// # Safety
 /// Blocks must be whole warps. `output` must have room for `input.len()` numbers.
 #[kernel]

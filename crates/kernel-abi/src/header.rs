@@ -6,6 +6,7 @@
 //! // source basics.rs
 //! // kernel double 12 basics.rs
 //! // param input slice 4 f32
+//! // shared TILE 64 [[f32; 4]; 4]
 //! ```
 
 use alloc::string::String;
@@ -16,6 +17,8 @@ use core::fmt;
 pub const KERNEL: &str = "kernel";
 /// The first word of a parameter's line.
 pub const PARAMETER: &str = "param";
+/// The first word of the line that gives the type of a static in shared memory.
+pub const SHARED: &str = "shared";
 const FINGERPRINT: &str = "fingerprint";
 const SOURCE: &str = "source";
 
@@ -28,6 +31,19 @@ pub struct Header<'p> {
     pub sources: Vec<&'p str>,
     /// In the order of the source.
     pub kernels: Vec<Kernel>,
+    /// Sorted, with no two alike.
+    pub shared: Vec<Shared>,
+}
+
+/// A static in shared memory. PTX itself has only its name and its size.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Shared {
+    /// As in the source.
+    pub name: String,
+    /// Its size.
+    pub bytes: u64,
+    /// Its type.
+    pub ty: String,
 }
 
 /// A kernel's Rust signature.
@@ -108,6 +124,7 @@ impl<'p> Header<'p> {
                 Some((FINGERPRINT, hash)) => header.fingerprint = Some(hash),
                 Some((SOURCE, path)) => header.sources.push(path),
                 Some((KERNEL, rest)) => header.kernels.extend(Kernel::parse(rest)),
+                Some((SHARED, rest)) => header.shared.extend(Shared::parse(rest)),
                 Some((PARAMETER, rest)) => {
                     if let Some(kernel) = header.kernels.last_mut() {
                         kernel.parameters.extend(Parameter::parse(rest));
@@ -126,6 +143,32 @@ impl Kernel {
         let (line, file) = rest.split_once(' ')?;
         let line = line.parse().ok()?;
         Some(Self { name: name.into(), file: file.into(), line, parameters: Vec::new() })
+    }
+}
+
+impl Shared {
+    fn parse(text: &str) -> Option<Self> {
+        let (name, rest) = text.split_once(' ')?;
+        let (bytes, ty) = rest.split_once(' ')?;
+        Some(Self { name: name.into(), bytes: bytes.parse().ok()?, ty: ty.into() })
+    }
+
+    /// The lengths of the arrays that it is made of, outermost first; none if it is no array.
+    pub fn shape(&self) -> Vec<u64> {
+        let mut lengths = Vec::new();
+        let mut ty = self.ty.as_str();
+        loop {
+            let array = ty.strip_prefix('[').and_then(|ty| ty.strip_suffix(']')?.rsplit_once("; "));
+            let wrapped = ty.strip_suffix('>').and_then(|ty| ty.split_once('<'));
+            ty = match (array, wrapped) {
+                (Some((element, len)), _) => {
+                    lengths.extend(len.parse::<u64>().ok());
+                    element
+                }
+                (_, Some((wrapper, inner))) if wrapper.ends_with("MaybeUninit") => inner,
+                _ => return lengths,
+            };
+        }
     }
 }
 
@@ -158,6 +201,9 @@ impl fmt::Display for Header<'_> {
                 writeln!(f, "// {PARAMETER} {name} {} {element_bytes} {element}", passing.word())?;
             }
         }
+        for Shared { name, bytes, ty } in &self.shared {
+            writeln!(f, "// {SHARED} {name} {bytes} {ty}")?;
+        }
         Ok(())
     }
 }
@@ -187,6 +233,23 @@ mod tests {
         assert_eq!(header.kernels[0].parameters[0].element, "[u64; 2]");
         assert_eq!(header.kernels[0].parameters[1].passing, Passing::Slice { writable: true });
         assert_eq!(format!("{header}"), RELEASED);
+    }
+
+    #[test]
+    fn a_shared_static_has_the_shape_of_its_arrays() {
+        for (ty, shape) in [
+            ("[[MaybeUninit<f32>; 33]; 32]", &[32, 33][..]),
+            ("MaybeUninit<[[[f32; 4]; 3]; 2]>", &[2, 3, 4]),
+            ("[MaybeUninit<kernel::Wide<[u8; 16]>>; 8]", &[8]),
+            ("MaybeUninit<(f32, [u32; 2])>", &[]),
+        ] {
+            let text = format!(
+                "// Made by kernel-builder. Edit the source, not this file.\n// shared TILE 96 {ty}\n"
+            );
+            let header = Header::parse(&text);
+            assert_eq!(header.shared[0].shape(), shape);
+            assert_eq!(format!("{header}"), text);
+        }
     }
 
     #[test]

@@ -93,7 +93,8 @@ impl Job<'_> {
         let folded = ir::fold_lines(&optimised, &sources);
         let assembly = step("llc", &folded, llc.arg(level).args(&machine))?;
         let code = ptx::tidy(&assembly, &sources, &notes);
-        let header = Header { fingerprint: Some(&fingerprint), sources, kernels: notes.kernels };
+        let ir::Notes { kernels, shared, .. } = notes;
+        let header = Header { fingerprint: Some(&fingerprint), sources, kernels, shared };
         Ok(format!("{header}{code}"))
     }
 

@@ -6,6 +6,7 @@
 mod entry;
 mod launchers;
 
+use kernel_abi::header::SHARED;
 use kernel_abi::marks::{BOUNDS, Placement};
 use proc_macro::TokenStream;
 use quote::quote;
@@ -37,13 +38,19 @@ pub fn kernels(_: TokenStream, item: TokenStream) -> TokenStream {
 pub fn address_space(space: TokenStream, item: TokenStream) -> TokenStream {
     let space = parse_macro_input!(space as Ident);
     let item = parse_macro_input!(item as ItemStatic);
-    let name = &item.ident;
+    let ItemStatic { ident: name, ty, .. } = &item;
     let line = name.span().unwrap().line();
     let file = name.span().unwrap().file().replace('\\', "/");
     let word = space.to_string();
     let section = Placement { space: &word, name: &name.to_string(), line, file: &file }.section();
     match word.as_str() {
-        "shared" | "constant" => quote!(#[unsafe(link_section = #section)] #item),
+        "shared" => quote! {
+            #[unsafe(link_section = #section)]
+            #item
+            #[cfg(target_os = "cuda")]
+            ::kernel_support::note!(word(#SHARED).word(stringify!(#name)).describe::<#ty>());
+        },
+        "constant" => quote!(#[unsafe(link_section = #section)] #item),
         "global" => quote!(#item),
         _ => {
             let message = "a static can live in `shared`, `constant` or `global` memory";

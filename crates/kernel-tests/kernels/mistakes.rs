@@ -5,6 +5,7 @@
 #[path = "common/shared.rs"]
 mod shared;
 
+use core::mem::MaybeUninit;
 use core::sync::atomic::{AtomicU32, Ordering::*};
 use cuda_std::{kernel, thread};
 use kernel_support::warp;
@@ -56,6 +57,22 @@ pub unsafe fn no_second_barrier(a: &[f32], b: &[f32], c: *mut f32) {
         }
     }
     *c.add(row * 8 + column) = sum;
+}
+
+/// Thread 0 reads an element of a tile, of which only the first is written.
+#[kernel]
+pub unsafe fn tile_element(place: usize, out: *mut f32) {
+    #[cuda_std::address_space(shared)]
+    static mut GRID: MaybeUninit<[[[f32; 33]; 4]; 2]> = MaybeUninit::uninit();
+    let tile = (&raw mut GRID).cast::<f32>();
+    *tile = 1.0;
+    *out = *tile.add(place); // <tile_element>
+}
+
+#[kernel]
+pub unsafe fn pair_element(out: *mut u32) {
+    let pairs = shared!(PAIRS: [(u32, u32); 4]);
+    *out = (*pairs.add(3)).1; // <pair_element>
 }
 
 /// The optimiser would pass each thread's own store straight to its load.

@@ -70,6 +70,8 @@ pub(crate) struct SharedVariable {
     /// `None` for the memory whose size the launch gives.
     pub bytes: Option<u64>,
     pub align: u64,
+    /// The lengths of its nested arrays, outermost first; empty if they are not known.
+    pub shape: Vec<u64>,
 }
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use super::{between, edit_lines, unescape};
 use crate::error::{Error, Result};
-use kernel_abi::header::{Header, Kernel, Parameter, Passing};
+use kernel_abi::header::{Header, Kernel, Parameter, Passing, Shared};
 use kernel_abi::marks::BOUNDS;
 use kernel_abi::symbol;
 
@@ -22,6 +22,7 @@ const ARCHITECTURES: [(&str, u32); 7] = [
 pub(crate) struct Notes {
     /// In the order of the source.
     pub kernels: Vec<Kernel>,
+    pub shared: Vec<Shared>,
     /// A kernel's name, then its launch bounds.
     pub bounds: Vec<Vec<String>>,
     pub architecture: &'static str,
@@ -31,6 +32,7 @@ pub(crate) struct Notes {
 impl Notes {
     pub fn read(ir: &str, file: &str) -> Result<Self> {
         let (mut kernels, mut bounds, mut newest) = (Vec::new(), Vec::new(), 0);
+        let mut shared = Vec::new();
         for line in ir.lines().filter(|line| line.contains(SECTION)) {
             let note = unescape(between(line, " c\"", "\"").unwrap_or_default());
             let note = note.trim_end_matches('\0');
@@ -38,7 +40,11 @@ impl Notes {
             match words[..] {
                 [BOUNDS, ..] => bounds.push(words[1..].iter().map(|w| w.to_string()).collect()),
                 [symbol!(requires), name] => newest = newest.max(architecture(name, file)?),
-                _ => kernels.extend(Header::from_lines(note.lines()).kernels),
+                _ => {
+                    let header = Header::from_lines(note.lines());
+                    kernels.extend(header.kernels);
+                    shared.extend(header.shared);
+                }
             }
         }
         if kernels.is_empty() {
@@ -50,8 +56,13 @@ impl Notes {
         for parameter in kernels.iter_mut().flat_map(|kernel| &mut kernel.parameters) {
             as_the_host_sees(parameter);
         }
+        for Shared { ty, .. } in &mut shared {
+            *ty = ty.replace("core::mem::maybe_uninit::", "");
+        }
+        shared.sort();
+        shared.dedup();
         let (architecture, ptx_version) = ARCHITECTURES[newest];
-        Ok(Self { kernels, bounds, architecture, ptx_version })
+        Ok(Self { kernels, shared, bounds, architecture, ptx_version })
     }
 }
 

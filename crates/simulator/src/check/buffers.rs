@@ -2,15 +2,17 @@
 
 use crate::interface::Kernel;
 use crate::memory::{Memory, Owner, Region};
-use crate::program::{Module, Slot};
+use crate::program::{Module, SharedVariable, Slot};
 use std::collections::BTreeMap;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Buffer {
     pub name: String,
     pub bytes: u64,
-    /// PTX does not say for a static; then the size of the access has to do.
+    /// Where the module's header does not say, the size of the access has to do.
     pub element_bytes: Option<u64>,
+    /// For a shared array of arrays, the lengths of all but the outermost.
+    pub inner_lengths: Vec<u64>,
     /// Plain numbers have no padding.
     pub holds_numbers: bool,
     /// Whether the kernel is expected to write it.
@@ -50,7 +52,7 @@ impl Buffers {
             buffers.0.insert(region, buffer);
         }
         for ((variable, slot), id) in module.shared.iter().zip(shared).zip(0..) {
-            let buffer = slot.map(|slot| Buffer::unknown(variable.name.clone(), slot.bytes as u64));
+            let buffer = slot.map(|slot| Buffer::shared(variable, slot.bytes as u64));
             buffers.0.extend(buffer.map(|buffer| (Region::Shared(id), buffer)));
         }
         buffers
@@ -79,7 +81,44 @@ impl Buffers {
 
 impl Buffer {
     fn unknown(name: String, bytes: u64) -> Self {
-        Self { name, bytes, element_bytes: None, holds_numbers: false, is_output: false }
+        Self {
+            name,
+            bytes,
+            element_bytes: None,
+            inner_lengths: Vec::new(),
+            holds_numbers: false,
+            is_output: false,
+        }
+    }
+
+    fn shared(variable: &SharedVariable, bytes: u64) -> Self {
+        let mut buffer = Self::unknown(variable.name.clone(), bytes);
+        // A header is only a comment, so its lengths may be anything.
+        let share = variable.shape.iter().try_fold(bytes, |bytes, len| bytes.checked_div(*len));
+        if let ([_, inner @ ..], Some(1..)) = (&variable.shape[..], share) {
+            buffer.element_bytes = share;
+            buffer.inner_lengths = inner.into();
+        }
+        buffer
+    }
+
+    /// Such as `TILE[2][0]`. `access_bytes` stands in for an element's size if that is not known.
+    pub fn element_at(&self, offset: i64, access_bytes: u64) -> String {
+        let mut index = offset.div_euclid(self.element_bytes.unwrap_or(access_bytes) as i64);
+        let mut inner = String::new();
+        for len in self.inner_lengths.iter().rev() {
+            inner = format!("[{}]{inner}", index.rem_euclid(*len as i64));
+            index = index.div_euclid(*len as i64);
+        }
+        format!("{}[{index}]{inner}", self.name)
+    }
+
+    /// Such as `length is 90`, or `shape is 32×33`.
+    pub fn extent(&self, access_bytes: u64) -> String {
+        let elements = self.bytes / self.element_bytes.unwrap_or(access_bytes);
+        let len = elements / self.inner_lengths.iter().product::<u64>();
+        let inner: String = self.inner_lengths.iter().map(|len| format!("×{len}")).collect();
+        format!("{} is {len}{inner}", if inner.is_empty() { "length" } else { "shape" })
     }
 }
 

@@ -243,7 +243,7 @@ impl Context<'_> {
                 .label(format!("{thread} {verb} address {address:#x}"))
                 .help("check the index, and that the pointer comes from a buffer which still exists on this device");
         };
-        let len = buffer.bytes / buffer.element_bytes.unwrap_or(place.element_bytes);
+        let extent = buffer.extent(place.element_bytes);
         let side = if offset < 0 { "before the start" } else { "past the end" };
         let help = match place.region {
             _ if offset < 0 => {
@@ -257,7 +257,7 @@ impl Context<'_> {
                 "if these are spare threads, guard the access with `if i < len`. Otherwise check the index, and the size that the buffer was given"
             }
         };
-        new(&format!("a thread {verb} {side} of `{}`, whose length is {len}", buffer.name))
+        new(&format!("a thread {verb} {side} of `{}`, whose {extent}", buffer.name))
             .label(format!("{thread} {verb} {}", self.element(place, offset)))
             .help(help)
     }
@@ -308,8 +308,7 @@ impl Context<'_> {
     /// `name[index]`, in backticks.
     fn element(&self, place: Place, offset: i64) -> String {
         self.buffers.describe(place.region, self.memory).map_or("memory".into(), |buffer| {
-            let size = buffer.element_bytes.unwrap_or(place.element_bytes);
-            format!("`{}[{}]`", buffer.name, offset.div_euclid(size as i64))
+            format!("`{}`", buffer.element_at(offset, place.element_bytes))
         })
     }
 }

@@ -16,7 +16,9 @@ use crate::interface::{self, Interface};
 use crate::memory::{FUNCTION_BASE, MAX_SHARED_VARIABLES, Memory, Owner, Region};
 use crate::program::{LANES, Module, Reg, Row, SharedVariable, Site};
 use crate::ptx::{self, File, Operand, Position, Space, Variable};
+use kernel_abi::header::{Header, Shared};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 /// What all the functions of a module share while they are decoded.
 struct Tables<'a> {
@@ -59,7 +61,19 @@ impl Module {
             globals: Vec::new(),
         };
         module.decode(&file, memory).inspect_err(|_| module.unload(memory))?;
+        module.learn_shapes(&Header::parse(text));
         Ok(module)
+    }
+
+    /// Statics are told apart by name and size. Two that differ only in shape get none.
+    fn learn_shapes(&mut self, header: &Header) {
+        for variable in &mut self.shared {
+            let alike = header.shared.iter().filter(|declared| {
+                declared.name == variable.name && Some(declared.bytes) == variable.bytes
+            });
+            let mut shapes: BTreeSet<Vec<u64>> = alike.map(Shared::shape).collect();
+            variable.shape = shapes.pop_first().filter(|_| shapes.is_empty()).unwrap_or_default();
+        }
     }
 
     fn decode(&mut self, file: &File, memory: &mut Memory) -> Result<(), Error> {
@@ -117,6 +131,7 @@ impl Module {
             owner: String::new(),
             bytes: None,
             align: 16,
+            shape: Vec::new(),
         };
         self.shared.push(dynamic);
         for (owner, variable) in interface::shared_variables(file) {
@@ -133,6 +148,7 @@ impl Module {
                     owner,
                     bytes: Some(variable.bytes),
                     align: variable.align,
+                    shape: Vec::new(),
                 });
             }
             let address = Region::Shared(id as u32).base();
