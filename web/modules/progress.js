@@ -1,16 +1,10 @@
 // Ticks the pages that have been read to the end, and sums them up on the welcome page.
-import { ROOT, button, count, make } from "./dom.js";
+import { button, count, make } from "./dom.js";
+import { contents, pageAt } from "./pages.js";
+import { chosenRoute, followRoute, isSkipped } from "./routes.js";
 import { forget, load, update } from "./store.js";
 
-/** A page's path in the book, which is the same wherever the book is served. @param {string} address */
-function pageAt(address) {
-  return new URL(address).pathname.slice(ROOT.pathname.length).replace(/(^|\/)$/, "$1index.html");
-}
-
-/** The sidebar's links to pages, without those to headings. */
-function contents() {
-  return [...document.links].filter((link) => link.closest(".sidebar") && !link.hash);
-}
+/** @typedef {import("./routes.js").Route} Route */
 
 export function trackProgress() {
   const [page, end] = [pageAt(location.href), document.querySelector(".page-links")];
@@ -26,25 +20,30 @@ export function trackProgress() {
   draw();
 }
 
-function draw() {
+/** Shows what has been read, and where the reader's route goes. */
+export async function draw() {
+  const route = await chosenRoute();
+  followRoute(route);
   const progress = load();
   for (const link of contents())
     link.classList.toggle("read", Boolean(progress?.read.includes(pageAt(link.href))));
-  document.querySelector(".progress")?.replaceChildren(...summary(progress));
+  document.querySelector(".progress")?.replaceChildren(...summary(progress, route));
 }
 
-/** @param {import("./store.js").Progress | undefined} progress */
-function summary(progress) {
+/** @param {import("./store.js").Progress | undefined} progress @param {Route | undefined} route */
+function summary(progress, route) {
   if (!progress)
     return [
       "This browser's storage is off, or holds a newer book's progress, so none is being kept.",
     ];
-  const pages = contents().filter((link) => /^ch\d/.test(pageAt(link.href)));
+  const chapters = contents().filter((link) => /^ch\d/.test(pageAt(link.href)));
+  const pages = chapters.filter((link) => !isSkipped(route, pageAt(link.href)));
   const read = pages.filter((link) => progress.read.includes(pageAt(link.href)));
   const answers = Object.values(progress.answers);
-  if (read.length + answers.length === 0) return [];
   const latest = progress.read.findLast((page) => /^ch\d/.test(page));
-  const next = pages.at(pages.findIndex((link) => pageAt(link.href) === latest) + 1);
+  if (!latest && answers.length === 0) return [];
+  const later = chapters.slice(chapters.findIndex((link) => pageAt(link.href) === latest) + 1);
+  const next = later.find((link) => pages.includes(link));
   const right = answers.filter((answer) => answer.is_right).length;
   return [
     make("progress", {

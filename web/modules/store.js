@@ -2,6 +2,8 @@
 
 const KEY = "gpu-programming-in-rust/progress";
 const FORMAT = 1;
+const ROUTE_KEY = "gpu-programming-in-rust/route";
+const ROUTE_FORMAT = 1;
 
 /** @typedef {{ format: number, read: string[], answers: Record<string, { choice: string, is_right: boolean }> }} Progress */
 
@@ -48,4 +50,30 @@ export function update(change) {
 
 export function forget() {
   update((progress) => Object.assign(progress, empty()));
+}
+
+/** @returns {{ format?: number, name?: string }} */
+function storedRoute() {
+  try {
+    return JSON.parse(localStorage.getItem(ROUTE_KEY) ?? "{}") ?? {};
+  } catch {
+    return {};
+  }
+}
+
+/** The name of the route that the reader chose, if any. */
+export function loadRoute() {
+  const { format, name } = storedRoute();
+  return format === ROUTE_FORMAT ? name : undefined;
+}
+
+/** Returns whether it could be kept. A later format is left alone. @param {string} name */
+export function saveRoute(name) {
+  if ((storedRoute().format ?? 0) > ROUTE_FORMAT) return false;
+  try {
+    localStorage.setItem(ROUTE_KEY, JSON.stringify({ format: ROUTE_FORMAT, name }));
+    return true;
+  } catch {
+    return false;
+  }
 }
