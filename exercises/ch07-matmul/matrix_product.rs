@@ -20,6 +20,7 @@ mod device {
     // TODO: your kernels.
 }
 
+/// Sets `c` to A·B.
 pub fn matrix_product(
     stream: &Stream,
     a: &Buffer<f32>,

@@ -7,26 +7,39 @@
 use core::mem::MaybeUninit;
 use cuda_std::{address_space, kernel, thread};
 
+/// The side of a block, and of its tiles of A, B and C.
+const TILE: usize = 16;
+
+/// Works out C = A·B. Each block makes one tile of C, and each thread one element.
+///
 /// # Safety
-/// Blocks must be 16×16. `c` must have room for `m * n` numbers.
+/// Launch a block of `TILE` by `TILE` threads for each tile of C, with x along a row. `c` must have
+/// room for `m * n` numbers.
 #[kernel]
 pub unsafe fn tiled(a: &[f32], b: &[f32], c: *mut f32, m: usize, n: usize, k: usize) {
     #[address_space(shared)]
-    static mut OF_A: [[MaybeUninit<f32>; 16]; 16] = [[MaybeUninit::uninit(); 16]; 16];
+    static mut A_TILE: [[MaybeUninit<f32>; TILE]; TILE] = [[MaybeUninit::uninit(); TILE]; TILE];
     #[address_space(shared)]
-    static mut OF_B: [[MaybeUninit<f32>; 16]; 16] = [[MaybeUninit::uninit(); 16]; 16];
+    static mut B_TILE: [[MaybeUninit<f32>; TILE]; TILE] = [[MaybeUninit::uninit(); TILE]; TILE];
 
-    let (x, y) = (thread::thread_idx_x() as usize, thread::thread_idx_y() as usize);
-    let (column, row) = thread::index_2d().as_::<usize>().into_tuple();
-    // Past an edge, these give zero.
-    let from_a = |i: usize| if row < m && i < k { a[row * k + i] } else { 0.0 };
-    let from_b = |i: usize| if i < k && column < n { b[i * n + column] } else { 0.0 };
-    let mut sum = 0.0;
+    // This thread's place in the block's tiles, and its element of C.
+    let tile_column = thread::thread_idx_x() as usize;
+    let tile_row = thread::thread_idx_y() as usize;
+    let column = thread::index_2d().x as usize;
+    let row = thread::index_2d().y as usize;
+
+    // The number at a `depth` along k, in this thread's row of A and in its column of B. Past an
+    // edge, these give zero.
+    let from_a = |depth: usize| if row < m && depth < k { a[row * k + depth] } else { 0.0 };
+    let from_b = |depth: usize| if depth < k && column < n { b[depth * n + column] } else { 0.0 };
+
+    let mut accumulator = 0.0;
     // TODO: go along k 16 at a time, through the two tiles.
-    for i in 0..k {
-        sum += from_a(i) * from_b(i);
+    for depth in 0..k {
+        accumulator += from_a(depth) * from_b(depth);
     }
+
     if row < m && column < n {
-        unsafe { *c.add(row * n + column) = sum };
+        unsafe { *c.add(row * n + column) = accumulator };
     }
 }

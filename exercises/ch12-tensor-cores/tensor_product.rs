@@ -9,14 +9,14 @@
 //!
 //! All the multiplying must be done by `kernel_support::tensor::mma_f16`, so put
 //! `kernel_support::requires!(sm_75);` in your module. All 32 lanes call
-//! `mma_f16(of_a, of_b, sums)` together, and it returns the new sums, for a tile of 16 rows and 8
-//! columns that goes 8 along k. A `u32` holds two neighbours along k, with the first in its low
-//! half. With `group = lane / 4` and `pair = 2 * (lane % 4)`:
+//! `mma_f16(a_fragment, b_fragment, accumulators)` together. It goes 8 along k for a tile of C with
+//! 16 rows and 8 columns, and returns the new accumulators. A `u32` holds two neighbours along k,
+//! with the first in its low half. With `group = lane / 4` and `pair = 2 * (lane % 4)`:
 //!
 //! ```text
-//! of_a: [u32; 2]   rows group and group + 8 of A, at depths pair and pair + 1
-//! of_b: [u32; 1]   row group of b, at the same two depths
-//! sums: [f32; 4]   columns pair and pair + 1 of row group, then of row group + 8
+//! a_fragment:   [u32; 2]   rows group and group + 8 of A, at depths pair and pair + 1
+//! b_fragment:   [u32; 1]   row group of b, at the same two depths
+//! accumulators: [f32; 4]   columns pair and pair + 1 of row group, then of row group + 8
 //! ```
 //!
 //! `[[1, 2, 3]]` with `[[4, 5, 6], [1, 0, 0]]` gives `[[32, 1]]`.
@@ -28,6 +28,7 @@ mod device {
     // TODO: your kernels.
 }
 
+/// Sets `c` to A·Bᵀ.
 pub fn tensor_product(
     stream: &Stream,
     a: &Buffer<u16>,

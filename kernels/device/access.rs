@@ -10,7 +10,7 @@ use particle::Particle;
 /// Picks out `len` numbers that lie `stride` apart.
 ///
 /// # Safety
-/// Launch along x only. `output` must have room for `len` numbers.
+/// Launch along x only, with a thread for each of them. `output` must have room for `len` numbers.
 #[kernel]
 pub unsafe fn every_nth(input: &[f32], stride: usize, output: *mut f32, len: usize) {
     let i = thread::index_1d() as usize;
@@ -21,6 +21,9 @@ pub unsafe fn every_nth(input: &[f32], stride: usize, output: *mut f32, len: usi
 // ANCHOR_END: every_nth
 
 // ANCHOR: structs
+/// The weight of one kilogram on Earth, in newtons.
+const GRAVITY: f32 = 9.81;
+
 /// Each particle's weight on Earth, from an array of structs.
 ///
 /// # Safety
@@ -29,7 +32,7 @@ pub unsafe fn every_nth(input: &[f32], stride: usize, output: *mut f32, len: usi
 pub unsafe fn weigh_structs(particles: &[Particle], weights: *mut f32) {
     let i = thread::index_1d() as usize;
     if i < particles.len() {
-        unsafe { *weights.add(i) = 9.81 * particles[i].mass };
+        unsafe { *weights.add(i) = GRAVITY * particles[i].mass };
     }
 }
 // ANCHOR_END: structs
@@ -43,7 +46,7 @@ pub unsafe fn weigh_structs(particles: &[Particle], weights: *mut f32) {
 pub unsafe fn weigh_arrays(masses: &[f32], weights: *mut f32) {
     let i = thread::index_1d() as usize;
     if i < masses.len() {
-        unsafe { *weights.add(i) = 9.81 * masses[i] };
+        unsafe { *weights.add(i) = GRAVITY * masses[i] };
     }
 }
 // ANCHOR_END: arrays

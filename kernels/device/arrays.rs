@@ -1,7 +1,4 @@
-//! The array library's element-wise kernels. Each is a closure handed to `map`, whose conditions
-//! are also theirs.
-
-#![allow(clippy::missing_safety_doc)]
+//! The array library's element-wise kernels. Nearly all are a closure handed to `map`.
 
 #[path = "common/map.rs"]
 mod map;
@@ -15,61 +12,151 @@ use map::map;
 use plan::Plan;
 
 // ANCHOR: add
+/// `a + b`, element by element.
+///
+/// # Safety
+/// Launch a thread for each `EACH` elements, along x. `plan` must describe `a` and `b`,
+/// and `output` must have room for `plan.len` numbers. Every pointer must be a multiple of 16 bytes.
 #[kernel]
 pub unsafe fn add(a: *const f32, b: *const f32, output: *mut f32, plan: Plan) {
     unsafe { map([a, b], output, plan, |[a, b]| a + b) }
 }
 // ANCHOR_END: add
 
-// ANCHOR: fused
-/// y = 5x; y = y·y; y = y + y. The steps between stay in a register.
+// ANCHOR: three_steps
+/// The whole chain, for one number. The results in between stay in a register.
+#[inline(always)]
+fn three_steps(x: f32) -> f32 {
+    let scaled = 5.0 * x;
+    let squared = scaled * scaled;
+    squared + squared
+}
+// ANCHOR_END: three_steps
+
+// ANCHOR: chain_plain
+/// `three_steps` of each number in a list.
+///
+/// # Safety
+/// Launch along x only, with a thread for each number. `output` must be as long as `input`.
+#[kernel]
+pub unsafe fn chain_plain(input: &[f32], output: *mut f32) {
+    let i = thread::index_1d() as usize;
+    if i < input.len() {
+        unsafe { *output.add(i) = three_steps(input[i]) };
+    }
+}
+// ANCHOR_END: chain_plain
+
+// ANCHOR: chain
+/// `three_steps` of each element.
+///
+/// # Safety
+/// Launch a thread for each `EACH` elements, along x. `plan` must describe `x`,
+/// and `output` must have room for `plan.len` numbers. Every pointer must be a multiple of 16 bytes.
 #[kernel]
 pub unsafe fn chain(x: *const f32, output: *mut f32, plan: Plan) {
-    let steps = |[x]: [f32; 1]| {
-        let y = 5.0 * x;
-        let y = y * y;
-        y + y
-    };
-    unsafe { map([x], output, plan, steps) }
+    unsafe { map([x], output, plan, |[x]| three_steps(x)) }
 }
-// ANCHOR_END: fused
+// ANCHOR_END: chain
 
-macro_rules! of_two {
-    ($($name:ident: $function:expr;)*) => {$(
-        #[kernel]
-        pub unsafe fn $name(a: *const f32, b: *const f32, output: *mut f32, plan: Plan) {
-            unsafe { map([a, b], output, plan, $function) }
-        }
-    )*};
+/// `a - b`, element by element.
+///
+/// # Safety
+/// Launch a thread for each `EACH` elements, along x. `plan` must describe `a` and `b`,
+/// and `output` must have room for `plan.len` numbers. Every pointer must be a multiple of 16 bytes.
+#[kernel]
+pub unsafe fn subtract(a: *const f32, b: *const f32, output: *mut f32, plan: Plan) {
+    unsafe { map([a, b], output, plan, |[a, b]| a - b) }
 }
 
-/// The function's second argument is the plan's first constant.
-macro_rules! of_one {
-    ($($name:ident: $function:expr;)*) => {$(
-        #[kernel]
-        pub unsafe fn $name(x: *const f32, output: *mut f32, plan: Plan) {
-            let function: fn(f32, f32) -> f32 = $function;
-            unsafe { map([x], output, plan, |[x]| function(x, plan.constants[0])) }
-        }
-    )*};
+/// `a * b`, element by element.
+///
+/// # Safety
+/// Launch a thread for each `EACH` elements, along x. `plan` must describe `a` and `b`,
+/// and `output` must have room for `plan.len` numbers. Every pointer must be a multiple of 16 bytes.
+#[kernel]
+pub unsafe fn multiply(a: *const f32, b: *const f32, output: *mut f32, plan: Plan) {
+    unsafe { map([a, b], output, plan, |[a, b]| a * b) }
 }
 
-of_two! {
-    subtract: |[a, b]| a - b;
-    multiply: |[a, b]| a * b;
-    divide: |[a, b]| a / b;
+/// `a / b`, element by element.
+///
+/// # Safety
+/// Launch a thread for each `EACH` elements, along x. `plan` must describe `a` and `b`,
+/// and `output` must have room for `plan.len` numbers. Every pointer must be a multiple of 16 bytes.
+#[kernel]
+pub unsafe fn divide(a: *const f32, b: *const f32, output: *mut f32, plan: Plan) {
+    unsafe { map([a, b], output, plan, |[a, b]| a / b) }
 }
 
-of_one! {
-    add_number: |x, number| x + number;
-    subtract_number: |x, number| x - number;
-    multiply_number: |x, number| x * number;
-    divide_number: |x, number| x / number;
-    copy: |x, _| x;
-    square_root: |x, _| GpuFloat::sqrt(x);
+/// `x + number`, where the number is the plan's first constant.
+///
+/// # Safety
+/// Launch a thread for each `EACH` elements, along x. `plan` must describe `x`,
+/// and `output` must have room for `plan.len` numbers. Every pointer must be a multiple of 16 bytes.
+#[kernel]
+pub unsafe fn add_number(x: *const f32, output: *mut f32, plan: Plan) {
+    let number = plan.constants[0];
+    unsafe { map([x], output, plan, |[x]| x + number) }
 }
 
-/// Writes `start`, `start + step` and so on. Launch a thread for each of the `len` numbers.
+/// `x - number`, where the number is the plan's first constant.
+///
+/// # Safety
+/// Launch a thread for each `EACH` elements, along x. `plan` must describe `x`,
+/// and `output` must have room for `plan.len` numbers. Every pointer must be a multiple of 16 bytes.
+#[kernel]
+pub unsafe fn subtract_number(x: *const f32, output: *mut f32, plan: Plan) {
+    let number = plan.constants[0];
+    unsafe { map([x], output, plan, |[x]| x - number) }
+}
+
+/// `x * number`, where the number is the plan's first constant.
+///
+/// # Safety
+/// Launch a thread for each `EACH` elements, along x. `plan` must describe `x`,
+/// and `output` must have room for `plan.len` numbers. Every pointer must be a multiple of 16 bytes.
+#[kernel]
+pub unsafe fn multiply_number(x: *const f32, output: *mut f32, plan: Plan) {
+    let number = plan.constants[0];
+    unsafe { map([x], output, plan, |[x]| x * number) }
+}
+
+/// `x / number`, where the number is the plan's first constant.
+///
+/// # Safety
+/// Launch a thread for each `EACH` elements, along x. `plan` must describe `x`,
+/// and `output` must have room for `plan.len` numbers. Every pointer must be a multiple of 16 bytes.
+#[kernel]
+pub unsafe fn divide_number(x: *const f32, output: *mut f32, plan: Plan) {
+    let number = plan.constants[0];
+    unsafe { map([x], output, plan, |[x]| x / number) }
+}
+
+/// A contiguous copy of `x`.
+///
+/// # Safety
+/// Launch a thread for each `EACH` elements, along x. `plan` must describe `x`,
+/// and `output` must have room for `plan.len` numbers. Every pointer must be a multiple of 16 bytes.
+#[kernel]
+pub unsafe fn copy(x: *const f32, output: *mut f32, plan: Plan) {
+    unsafe { map([x], output, plan, |[x]| x) }
+}
+
+/// The square root of each element.
+///
+/// # Safety
+/// Launch a thread for each `EACH` elements, along x. `plan` must describe `x`,
+/// and `output` must have room for `plan.len` numbers. Every pointer must be a multiple of 16 bytes.
+#[kernel]
+pub unsafe fn square_root(x: *const f32, output: *mut f32, plan: Plan) {
+    unsafe { map([x], output, plan, |[x]| GpuFloat::sqrt(x)) }
+}
+
+/// Writes `start`, `start + step` and so on.
+///
+/// # Safety
+/// Launch along x only, with a thread for each number. `output` must have room for `len` numbers.
 #[kernel]
 pub unsafe fn ramp(start: f32, step: f32, output: *mut f32, len: u32) {
     let i = thread::index_1d();

@@ -22,7 +22,7 @@ pub unsafe fn count_racing(input: &[f32], count: *mut u32) {
 /// Adds to `count[0]` the number of numbers above a half.
 ///
 /// # Safety
-/// Launch along x only.
+/// Launch a thread for each number, along x. `count` must hold one number.
 #[kernel]
 pub unsafe fn count(input: &[f32], count: &[AtomicU32]) {
     let i = thread::index_1d() as usize;
@@ -36,10 +36,14 @@ pub unsafe fn count(input: &[f32], count: &[AtomicU32]) {
 /// Raises `best[0]`, which holds the bits of an `f32`, to the largest of the numbers.
 ///
 /// # Safety
-/// Launch along x only.
+/// Launch a thread for each number, along x. `best` must hold one number.
 #[kernel]
 pub unsafe fn largest(input: &[f32], best: &[AtomicU32]) {
-    let Some(&mine) = input.get(thread::index_1d() as usize) else { return };
+    let i = thread::index_1d() as usize;
+    if i >= input.len() {
+        return;
+    }
+    let mine = input[i];
     let mut seen = best[0].load(Relaxed);
     while mine > f32::from_bits(seen) {
         match best[0].compare_exchange(seen, mine.to_bits(), Relaxed, Relaxed) {

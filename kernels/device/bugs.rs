@@ -8,20 +8,20 @@ use cuda_std::{address_space, kernel, thread};
 /// Adds up 32 numbers, with one warp.
 ///
 /// # Safety
-/// No launch is safe.
+/// No launch is safe. It is meant for one block of 32 threads, and a `total` of one number.
 #[kernel]
 pub unsafe fn sum_in_lockstep(input: &[u32], total: *mut u32) {
     #[address_space(shared)]
     static mut SUMS: [MaybeUninit<u32>; 32] = [MaybeUninit::uninit(); 32];
 
-    let t = thread::thread_idx_x() as usize;
-    let mut sum = input[t];
+    let thread = thread::thread_idx_x() as usize;
+    let mut sum = input[thread];
     for half in [16, 8, 4, 2, 1] {
-        unsafe { SUMS[t] = MaybeUninit::new(sum) };
+        unsafe { SUMS[thread] = MaybeUninit::new(sum) };
         thread::sync_threads();
-        sum += unsafe { SUMS[t ^ half].assume_init() };
+        sum += unsafe { SUMS[thread ^ half].assume_init() };
     }
-    if t == 0 {
+    if thread == 0 {
         unsafe { *total = sum };
     }
 }

@@ -6,7 +6,7 @@ use cuda_std::{kernel, thread};
 /// Writes 1 for each number above `limit`, and 0 for the rest.
 ///
 /// # Safety
-/// Launch along x only. `marks` must be as long as `input`.
+/// Launch a thread for each number, along x. `marks` must be as long as `input`.
 #[kernel]
 pub unsafe fn mark_above(input: &[f32], limit: f32, marks: *mut u32) {
     let i = thread::index_1d() as usize;
@@ -20,12 +20,15 @@ pub unsafe fn mark_above(input: &[f32], limit: f32, marks: *mut u32) {
 /// Copies each marked number to its place.
 ///
 /// # Safety
-/// Launch along x only. `places` must be the scan of `marks`, and `kept` have room for all marked.
+/// Launch a thread for each number, along x. `places` must be the exclusive scan of `marks`, and
+/// `kept` must have room for all the marked numbers.
 #[kernel]
 pub unsafe fn scatter(input: &[f32], marks: &[u32], places: &[u32], kept: *mut f32) {
     let i = thread::index_1d() as usize;
     if i < input.len() && marks[i] == 1 {
-        unsafe { *kept.add(places[i] as usize) = input[i] };
+        let number = input[i];
+        let place = places[i] as usize;
+        unsafe { *kept.add(place) = number };
     }
 }
 // ANCHOR_END: scatter
@@ -34,25 +37,30 @@ pub unsafe fn scatter(input: &[f32], marks: &[u32], places: &[u32], kept: *mut f
 /// Writes bit number `bit` of each key.
 ///
 /// # Safety
-/// Launch along x only. `ones` must be as long as `keys`.
+/// Launch a thread for each key, along x. `ones` must be as long as `keys`.
 #[kernel]
 pub unsafe fn mark_bit(keys: &[u32], bit: u32, ones: *mut u32) {
     let i = thread::index_1d() as usize;
     if i < keys.len() {
-        unsafe { *ones.add(i) = keys[i] >> bit & 1 };
+        unsafe { *ones.add(i) = (keys[i] >> bit) & 1 };
     }
 }
 
 /// Moves the keys marked 0 to the front and those marked 1 to the back, each in the order they had.
 ///
 /// # Safety
-/// Launch along x only. `ones_before` must be the scan of `ones`, and `output` as long as `keys`.
+/// Launch a thread for each key, along x. `ones` must hold a 0 or a 1 for each key, `ones_before`
+/// must be its exclusive scan, and `output` must be as long as `keys`.
 #[kernel]
 pub unsafe fn split(keys: &[u32], ones: &[u32], ones_before: &[u32], output: *mut u32) {
     let i = thread::index_1d() as usize;
     if i < keys.len() {
+        // The keys with a 1 start where those with a 0 end.
         let last = keys.len() - 1;
-        let zeros = keys.len() - (ones_before[last] + ones[last]) as usize;
+        let all_ones = (ones_before[last] + ones[last]) as usize;
+        let zeros = keys.len() - all_ones;
+
+        // Of the `i` keys before this one, `before` have a 1, and the rest have a 0.
         let before = ones_before[i] as usize;
         let place = if ones[i] == 0 { i - before } else { zeros + before };
         unsafe { *output.add(place) = keys[i] };

@@ -11,8 +11,8 @@ use cuda_std::{kernel, thread};
 /// Launch one thread. `output` must have room for `input.len()` numbers.
 #[kernel]
 pub unsafe fn double_in_one_thread(input: &[f32], output: *mut f32) {
-    for (i, x) in input.iter().enumerate() {
-        unsafe { *output.add(i) = 2.0 * x };
+    for i in 0..input.len() {
+        unsafe { *output.add(i) = 2.0 * input[i] };
     }
 }
 // ANCHOR_END: one_thread

@@ -1,6 +1,4 @@
-//! New columns of numbers from old. `common/rows.rs` says what each kernel asks.
-
-#![allow(clippy::missing_safety_doc)]
+//! New columns of numbers from old.
 
 #[path = "common/cells.rs"]
 mod cells;
@@ -13,15 +11,26 @@ use rows::{map_rows, own_row, write_cell};
 
 // ANCHOR: udf
 /// Miles an hour, from miles and minutes.
+///
+/// # Safety
+/// Launch a thread for each row, in blocks of whole warps. The inputs must be live columns of numbers,
+/// of one length. `values` and `validity` must have room for a number and a bit for each row.
 #[kernel]
 pub unsafe fn speed(distance: Cells, air_time: Cells, values: *mut u64, validity: *mut u32) {
-    let mph = |[miles, minutes]: [f64; 2]| miles / minutes * 60.0;
+    let mph = |numbers: [f64; 2]| {
+        let miles = numbers[0];
+        let minutes = numbers[1];
+        miles / minutes * 60.0
+    };
     unsafe { map_rows([distance, air_time], (values, validity), mph) }
 }
 // ANCHOR_END: udf
 
 // ANCHOR: raw
 /// Leaving early is no wait at all. This knows nothing of columns: it is a kernel as in chapter 3.
+///
+/// # Safety
+/// Launch a thread for each delay. `waits` must be as long as `delays`.
 #[kernel]
 pub unsafe fn at_least_zero(delays: &[i64], waits: *mut i64) {
     let i = thread::index_1d() as usize;
@@ -31,15 +40,40 @@ pub unsafe fn at_least_zero(delays: &[i64], waits: *mut i64) {
 }
 // ANCHOR_END: raw
 
+// ANCHOR: window_mean
+/// The mean of `row` and the `window - 1` before it, or `None` unless all of those have values.
+#[inline(always)]
+fn window_mean(column: &Cells, row: u32, window: u32) -> Option<f64> {
+    let end = row + 1;
+    if end < window {
+        // The window would start before row 0.
+        return None;
+    }
+    let first = end - window;
+    let mut sum = 0.0;
+    for at in first..end {
+        if !column.is_valid(at) {
+            return None;
+        }
+        sum += column.number(at);
+    }
+    Some(sum / f64::from(window))
+}
+// ANCHOR_END: window_mean
+
 // ANCHOR: rolling
 /// The mean of each row and the `window - 1` before it. It is null unless all of those have values.
+///
+/// # Safety
+/// Launch a thread for each row, in blocks of whole warps. `column` must be a live column of numbers.
+/// `values` and `validity` must have room for a number and a bit for each row.
 #[kernel]
 pub unsafe fn rolling_mean(column: Cells, window: u32, values: *mut u64, validity: *mut u32) {
-    let mean = |row: u32| {
-        let add = |sum: f64, at: u32| column.is_valid(at).then(|| sum + column.number(at));
-        let sum = ((row + 1).checked_sub(window)?..row + 1).try_fold(0.0, add)?;
-        Some((sum / f64::from(window)).to_bits())
-    };
-    unsafe { write_cell((values, validity), column.len, own_row(column.len).and_then(mean)) }
+    let mut mean = None;
+    if let Some(row) = own_row(column.len) {
+        mean = window_mean(&column, row, window);
+    }
+    let cell = mean.map(f64::to_bits);
+    unsafe { write_cell((values, validity), column.len, cell) }
 }
 // ANCHOR_END: rolling

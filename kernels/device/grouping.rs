@@ -1,6 +1,6 @@
-//! Grouping rows with a hash table. `common/rows.rs` says what each kernel asks.
-
-#![allow(clippy::missing_safety_doc)]
+//! Grouping rows with a hash table.
+//!
+//! A slot of the table holds `EMPTY`, or 1 more than the number of the first row to claim it.
 
 #[path = "common/cells.rs"]
 mod cells;
@@ -19,25 +19,70 @@ use kernel_support::warp::{ALL_LANES, ballot, shuffle};
 use rows::{own_row, write_cell};
 use together::warp_sum;
 
+// ANCHOR: claim
+/// What a slot holds until a row claims it.
+const EMPTY: u32 = 0;
+
+/// Takes a slot for `row` if it is empty, and returns what the slot then holds.
+#[inline(always)]
+fn claim_in_table(table: &[AtomicU32], slot: usize, row: u32) -> u32 {
+    // Look first, since a slot that is taken never changes.
+    let held = table[slot].load(Relaxed);
+    if held != EMPTY {
+        return held;
+    }
+    match table[slot].compare_exchange(EMPTY, row + 1, Relaxed, Relaxed) {
+        Ok(_) => row + 1,
+        // Another row got there in between.
+        Err(held) => held,
+    }
+}
+// ANCHOR_END: claim
+
+// ANCHOR: claim_known
+/// As `claim_in_table`, but it asks `known` first: the block's copy of what it has seen there.
+#[inline(always)]
+fn claim_slot(table: &[AtomicU32], known: &[AtomicU32; FIRST_SLOTS], slot: usize, row: u32) -> u32 {
+    if slot >= FIRST_SLOTS {
+        return claim_in_table(table, slot, row);
+    }
+    let mut held = known[slot].load(Relaxed);
+    if held == EMPTY {
+        held = claim_in_table(table, slot, row);
+        // A `store` is as correct, but `racecheck` cannot tell it from a plain write.
+        known[slot].fetch_or(held, Relaxed);
+    }
+    held
+}
+// ANCHOR_END: claim_known
+
+// ANCHOR: same_key
+/// Whether two rows have the same key. All nulls count as one key.
+#[inline(always)]
+fn same_key(keys: &Cells, row: u32, other: u32) -> bool {
+    match (keys.is_valid(row), keys.is_valid(other)) {
+        (true, true) => keys.order(row, keys, other).is_eq(),
+        (is_valid, other_is_valid) => is_valid == other_is_valid,
+    }
+}
+// ANCHOR_END: same_key
+
 // ANCHOR: insert
-/// The slot of a row's key. A slot holds 0, or 1 more than the number of the first row to claim it;
-/// `claim` takes a slot for this row if it is empty, and says who holds it.
+/// The slot of a row's key, or `None` if the first `patience` slots that it tries have other keys.
 #[inline(always)]
 fn find_slot(
     keys: &Cells,
     row: u32,
-    last: u32,
+    table: &[AtomicU32],
+    known: &[AtomicU32; FIRST_SLOTS],
     patience: u32,
-    claim: impl Fn(usize) -> u32,
 ) -> Option<u32> {
-    let is_same = |other: u32| match (keys.is_valid(row), keys.is_valid(other)) {
-        (true, true) => keys.order(row, keys, other).is_eq(),
-        (ours, theirs) => ours == theirs,
-    };
+    // The table's length is a power of two, so `& last` is the remainder after dividing by it.
+    let last = table.len() as u32 - 1;
     let mut slot = keys.hash(row) & last;
     for step in 0..patience {
-        let holder = claim(slot as usize) - 1;
-        if holder == row || is_same(holder) {
+        let holder = claim_slot(table, known, slot as usize, row) - 1;
+        if holder == row || same_key(keys, row, holder) {
             return Some(slot);
         }
         // Ever longer steps, so that rows which collide do not pile up side by side.
@@ -47,8 +92,16 @@ fn find_slot(
 }
 // ANCHOR_END: insert
 
-/// Finds each row's slot in `table`, whose length is a power of two. A row that finds no place within
-/// `patience` slots sets `is_full`, and the rest soon give up too. Any number of blocks will do.
+// ANCHOR: find_slots
+/// A thread asks whether another has given up once in so many rows.
+const TURNS_PER_CHECK: usize = 16;
+
+/// Finds each row's slot in `table`. A row that finds no place within `patience` slots sets
+/// `is_full`, and the rest soon give up too.
+///
+/// # Safety
+/// Launch any number of blocks. `keys` must be live, and `slots` must have room for a number for each
+/// of its rows. `table`, whose length is a power of two, and `is_full` must start as zeros.
 #[kernel]
 #[launch_bounds(1024, 2)]
 pub unsafe fn find_slots(
@@ -62,83 +115,143 @@ pub unsafe fn find_slots(
     #[address_space(shared)]
     static mut KNOWN: [MaybeUninit<u32>; FIRST_SLOTS] = [MaybeUninit::uninit(); FIRST_SLOTS];
 
-    shared_out(FIRST_SLOTS).for_each(|at| unsafe { KNOWN[at] = MaybeUninit::new(0) });
+    // Clear it together, and from then on treat it as atomics.
+    let thread = thread::thread_idx_x() as usize;
+    let block_threads = thread::block_dim_x() as usize;
+    for slot in (thread..FIRST_SLOTS).step_by(block_threads) {
+        unsafe { KNOWN[slot] = MaybeUninit::new(EMPTY) };
+    }
     thread::sync_threads();
     let known: &[AtomicU32; FIRST_SLOTS] = unsafe { &*(&raw const KNOWN).cast() };
-    let threads = (thread::grid_dim_x() * thread::block_dim_x()) as usize;
-    for (turn, row) in (thread::index_1d()..keys.len).step_by(threads).enumerate() {
-        let in_table = |slot: usize| match table[slot].load(Relaxed) {
-            0 => {
-                table[slot].compare_exchange(0, row + 1, Relaxed, Relaxed).err().unwrap_or(row + 1)
-            }
-            holder => holder,
+
+    // A grid-stride loop over the rows.
+    let grid_threads = (thread::grid_dim_x() * thread::block_dim_x()) as usize;
+    let own_rows = (thread::index_1d()..keys.len).step_by(grid_threads);
+    for (turn, row) in own_rows.enumerate() {
+        let Some(slot) = find_slot(&keys, row, table, known, patience) else {
+            is_full[0].store(1, Relaxed);
+            return;
         };
-        let claim = |slot: usize| match known.get(slot).map(|cell| cell.load(Relaxed)) {
-            None => in_table(slot),
-            Some(0) => {
-                let holder = in_table(slot);
-                // A `store` is as correct, but `racecheck` cannot tell it from a plain write.
-                known[slot].fetch_or(holder, Relaxed);
-                holder
-            }
-            Some(holder) => holder,
-        };
-        match find_slot(&keys, row, table.len() as u32 - 1, patience, claim) {
-            Some(_) if turn % 16 == 15 && is_full[0].load(Relaxed) == 1 => return,
-            Some(slot) => unsafe { *slots.add(row as usize) = slot },
-            None => return is_full[0].store(1, Relaxed),
+        let is_time_to_check = turn % TURNS_PER_CHECK == TURNS_PER_CHECK - 1;
+        if is_time_to_check && is_full[0].load(Relaxed) == 1 {
+            return;
         }
+        unsafe { *slots.add(row as usize) = slot };
     }
 }
-
-/// This thread's share of `0..len`, within its block.
-#[inline(always)]
-fn shared_out(len: usize) -> impl Iterator<Item = usize> {
-    (thread::thread_idx_x() as usize..len).step_by(thread::block_dim_x() as usize)
-}
+// ANCHOR_END: find_slots
 
 /// For each listed slot, the row that holds it.
+///
+/// # Safety
+/// Launch a thread for each of `listed`, which must be filled slots of `table`. `rows` must be as long
+/// as `listed`.
 #[kernel]
 pub unsafe fn holders(table: &[u32], listed: &[u32], rows: *mut u32) {
-    if let Some(i) = own_row(listed.len() as u32).map(|i| i as usize) {
-        unsafe { *rows.add(i) = table[listed[i] as usize] - 1 };
-    }
+    let Some(i) = own_row(listed.len() as u32) else { return };
+    let slot = listed[i as usize] as usize;
+    unsafe { *rows.add(i as usize) = table[slot] - 1 };
 }
 
-// ANCHOR: add_up
-/// Adds each value that is not null to its group. A grid-stride loop, in which warps stay whole.
+// ANCHOR: group_of
+/// The number of a slot's group, which is how many filled slots come before it.
 #[inline(always)]
-unsafe fn add_up(values: Cells, group_of: impl Fn(u32) -> u32, add: impl Fn(usize, f64, u32)) {
-    let (lane, threads) =
-        (thread::thread_idx_x() % 32, thread::grid_dim_x() * thread::block_dim_x());
-    for first in (thread::index_1d() - lane..values.len).step_by(threads as usize) {
-        let row = Some(first + lane).filter(|row| *row < values.len && values.is_valid(*row));
-        let (mut group, value) =
-            row.map_or((NO_ROW, 0.0), |row| (group_of(row), values.number(row)));
-        // While many lanes share a group, add them up here and spare the atomics a queue.
-        loop {
-            let waiting = unsafe { ballot(ALL_LANES, group != NO_ROW) };
-            let common = unsafe { shuffle(ALL_LANES, group, waiting.trailing_zeros() % 32) };
-            let count = unsafe { ballot(ALL_LANES, group == common) }.count_ones();
-            if waiting == 0 || count < 4 {
-                break;
-            }
-            let sum = unsafe { warp_sum(if group == common { value } else { 0.0 }) };
-            if lane == 0 {
-                add(common as usize, sum, count);
-            }
-            group = if group == common { NO_ROW } else { group };
+fn group_of(slot: u32, filled: &[u32], starts: &[u32]) -> u32 {
+    let word = slot as usize / 32;
+    let own_bit = 1 << (slot % 32);
+    let in_earlier_words = starts[word];
+    let filled_below = filled[word] & (own_bit - 1);
+    in_earlier_words + filled_below.count_ones()
+}
+// ANCHOR_END: group_of
+
+// ANCHOR: add_to
+/// Adds `count` values, which come to `sum`, to a group's bin.
+#[inline(always)]
+fn add_to(sums: &[AtomicF64], counts: &[AtomicU32], group: usize, sum: f64, count: u32) {
+    sums[group].fetch_add(sum, Relaxed);
+    counts[group].fetch_add(count, Relaxed);
+}
+// ANCHOR_END: add_to
+
+// ANCHOR: add_warp
+/// The group of a lane that has nothing to add.
+const NO_GROUP: u32 = NO_ROW;
+/// The fewest lanes whose values are worth adding up in the warp.
+const FEWEST_SHARING: u32 = 4;
+
+/// Adds each lane's `value` to the bin of its `group`.
+///
+/// # Safety
+/// All 32 lanes must call it.
+#[inline(always)]
+unsafe fn add_warp(mut group: u32, value: f64, sums: &[AtomicF64], counts: &[AtomicU32]) {
+    let lane = thread::thread_idx_x() % 32;
+    loop {
+        // Find the first lane that still has something to add, and tell every lane its group.
+        let waiting = unsafe { ballot(ALL_LANES, group != NO_GROUP) };
+        let leader = waiting.trailing_zeros() % 32;
+        let common = unsafe { shuffle(ALL_LANES, group, leader) };
+        // How many lanes share that group?
+        let is_sharing = group == common;
+        let count = unsafe { ballot(ALL_LANES, is_sharing) }.count_ones();
+        if waiting == 0 || count < FEWEST_SHARING {
+            break;
         }
-        if group != NO_ROW {
-            add(group as usize, value, 1);
+        // Add their values up here, so that one lane can go to the bin for them all.
+        let sum = unsafe { warp_sum(if is_sharing { value } else { 0.0 }) };
+        if lane == 0 {
+            add_to(sums, counts, common as usize, sum, count);
         }
+        if is_sharing {
+            group = NO_GROUP;
+        }
+    }
+    // The lanes that remain each add their own.
+    if group != NO_GROUP {
+        add_to(sums, counts, group as usize, value, 1);
+    }
+}
+// ANCHOR_END: add_warp
+
+// ANCHOR: add_up
+/// Adds each value that is not null to its group's bin.
+///
+/// # Safety
+/// Every thread must call it, in blocks of whole warps. `values` must be a live column of numbers.
+#[inline(always)]
+unsafe fn add_up(
+    values: Cells,
+    slots: &[u32],
+    filled: &[u32],
+    starts: &[u32],
+    sums: &[AtomicF64],
+    counts: &[AtomicU32],
+) {
+    let lane = thread::thread_idx_x() % 32;
+    let grid_threads = thread::grid_dim_x() * thread::block_dim_x();
+    // A grid-stride loop over lane 0's row, so that all the lanes of a warp take the same turns.
+    let warp_start = thread::index_1d() - lane;
+    for first_row in (warp_start..values.len).step_by(grid_threads as usize) {
+        let row = first_row + lane;
+        let mut group = NO_GROUP;
+        let mut value = 0.0;
+        if row < values.len && values.is_valid(row) {
+            group = group_of(slots[row as usize], filled, starts);
+            value = values.number(row);
+        }
+        unsafe { add_warp(group, value, sums, counts) };
     }
 }
 // ANCHOR_END: add_up
 
 // ANCHOR: accumulate
-/// A row's group is the number of filled slots before its own: `filled` has a bit for each slot, and
-/// `starts` is the scan of its words' counts. Any number of blocks will do.
+/// Adds up and counts each group's values. `slots` holds each row's slot, `filled` has a bit for each
+/// slot, and `starts` is the exclusive scan of the counts of its words' bits.
+///
+/// # Safety
+/// Launch any number of blocks of whole warps. `values` must be a live column of numbers. `sums` and
+/// `counts` must each hold a zero for each group.
 #[kernel]
 #[launch_bounds(512, 4)]
 pub unsafe fn accumulate(
@@ -154,34 +267,43 @@ pub unsafe fn accumulate(
     #[address_space(shared)]
     static mut COUNTS: [MaybeUninit<u32>; FEW_GROUPS] = [MaybeUninit::uninit(); FEW_GROUPS];
 
-    let group_of = |row: u32| {
-        let (word, bit) = (slots[row as usize] as usize / 32, slots[row as usize] % 32);
-        starts[word] + (filled[word] & ((1 << bit) - 1)).count_ones()
-    };
-    let add_to = |sums: &[AtomicF64], counts: &[AtomicU32], group: usize, sum, count| {
-        sums[group].fetch_add(sum, Relaxed);
-        counts[group].fetch_add(count, Relaxed);
-    };
-    if sums.len() > FEW_GROUPS {
-        return unsafe { add_up(values, group_of, |at, sum, n| add_to(sums, counts, at, sum, n)) };
+    // Too many groups for shared memory: add straight to the bins in global memory.
+    let groups = sums.len();
+    if groups > FEW_GROUPS {
+        unsafe { add_up(values, slots, filled, starts, sums, counts) };
+        return;
     }
-    // Few groups: this is chapter 6's histogram. Clear, add up in shared memory, and hand in.
-    let mine = || shared_out(sums.len());
-    unsafe {
-        mine().for_each(|at| (SUMS[at], COUNTS[at]) = (MaybeUninit::new(0.0), MaybeUninit::new(0)));
-        thread::sync_threads();
-        let own_sums: &[AtomicF64; FEW_GROUPS] = &*(&raw const SUMS).cast();
-        let own_counts: &[AtomicU32; FEW_GROUPS] = &*(&raw const COUNTS).cast();
-        add_up(values, group_of, |at, sum, n| add_to(own_sums, own_counts, at, sum, n));
-        thread::sync_threads();
-        mine().for_each(|at| {
-            add_to(sums, counts, at, SUMS[at].assume_init(), COUNTS[at].assume_init())
-        });
+
+    // Clear the block's own bins.
+    let thread = thread::thread_idx_x() as usize;
+    let block_threads = thread::block_dim_x() as usize;
+    for group in (thread..groups).step_by(block_threads) {
+        unsafe { SUMS[group] = MaybeUninit::new(0.0) };
+        unsafe { COUNTS[group] = MaybeUninit::new(0) };
+    }
+    thread::sync_threads();
+
+    // Add up in those, as atomics.
+    let own_sums: &[AtomicF64; FEW_GROUPS] = unsafe { &*(&raw const SUMS).cast() };
+    let own_counts: &[AtomicU32; FEW_GROUPS] = unsafe { &*(&raw const COUNTS).cast() };
+    unsafe { add_up(values, slots, filled, starts, own_sums, own_counts) };
+    thread::sync_threads();
+
+    // Hand them in.
+    for group in (thread..groups).step_by(block_threads) {
+        let sum = unsafe { SUMS[group].assume_init() };
+        let count = unsafe { COUNTS[group].assume_init() };
+        add_to(sums, counts, group, sum, count);
     }
 }
 // ANCHOR_END: accumulate
 
-/// A thread for each group. One with no values has a null mean.
+// ANCHOR: finish
+/// Makes the columns of counts and of means. A group with no values has a null mean.
+///
+/// # Safety
+/// Launch a thread for each group, in blocks of whole warps. `wide_counts` and `means` must have room
+/// for a number for each group, and `validity` for a bit.
 #[kernel]
 pub unsafe fn finish(
     sums: &[f64],
@@ -190,10 +312,17 @@ pub unsafe fn finish(
     means: *mut u64,
     validity: *mut u32,
 ) {
-    let (len, group) = (sums.len() as u32, own_row(sums.len() as u32).map(|group| group as usize));
-    if let Some(group) = group {
-        unsafe { *wide_counts.add(group) = counts[group].into() };
+    let groups = sums.len() as u32;
+    let mut cell = None;
+    if let Some(group) = own_row(groups) {
+        let group = group as usize;
+        // A column's whole numbers have 64 bits.
+        unsafe { *wide_counts.add(group) = u64::from(counts[group]) };
+        if counts[group] > 0 {
+            let mean = sums[group] / f64::from(counts[group]);
+            cell = Some(mean.to_bits());
+        }
     }
-    let mean = group.filter(|at| counts[*at] > 0).map(|at| sums[at] / f64::from(counts[at]));
-    unsafe { write_cell((means, validity), len, mean.map(f64::to_bits)) }
+    unsafe { write_cell((means, validity), groups, cell) }
 }
+// ANCHOR_END: finish

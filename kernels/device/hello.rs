@@ -5,11 +5,14 @@ extern crate alloc;
 
 use cuda_std::{kernel, thread};
 
+/// Each thread prints its place in the grid.
+///
 /// # Safety
 /// Any launch is safe, but a large one prints a great deal.
 #[kernel]
 pub unsafe fn hello() {
-    let (block, thread) = (thread::block_idx_x(), thread::thread_idx_x());
+    let block = thread::block_idx_x();
+    let thread = thread::thread_idx_x();
     cuda_std::println!("hello from thread {} of block {}", thread, block);
 }
 // ANCHOR_END: hello

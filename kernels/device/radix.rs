@@ -3,6 +3,8 @@
 //! One launch counts every digit. Then each pass reads and writes the keys once: a block sorts a
 //! tile in shared memory, and learns from a notice board where each digit's run belongs.
 
+#[path = "common/digits.rs"]
+mod digits;
 #[path = "common/shapes.rs"]
 mod shapes;
 #[path = "common/tally.rs"]
@@ -12,69 +14,67 @@ mod ticket;
 #[path = "common/together.rs"]
 mod together;
 
-use core::array::from_fn;
 use core::mem::MaybeUninit;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use cuda_std::warp::sync_warp;
 use cuda_std::{address_space, kernel, thread};
+use digits::{digit_of, key_of, ordered, rank};
 use kernel_support::launch_bounds;
-use kernel_support::warp::{ALL_LANES, ballot};
 use shapes::{DIGITS, HISTOGRAM_THREADS, SORT_PASSES, SORT_THREADS, SORT_TILE};
+use tally::Tally;
+use ticket::take_ticket;
 use together::{block_scan, warp_and_lane};
 
+// ANCHOR: constants
+const LANES: usize = 32;
 const THREADS: usize = SORT_THREADS as usize;
-const WARPS: usize = THREADS / 32;
+const WARPS: usize = THREADS / LANES;
 /// How many keys each thread holds.
 const KEYS: usize = SORT_TILE / THREADS;
+/// How many blocks should fit on a multiprocessor at once.
+const BLOCKS_PER_SM: u32 = 2;
 
 /// A notice is a count in its low 30 bits and one of these above, or 0 until it is posted.
 const THIS_TILE: u32 = 1 << 30;
 const ALL_SO_FAR: u32 = 2 << 30;
+/// The bits of a notice that hold its count.
 const COUNT: u32 = THIS_TILE - 1;
-/// How many notices a thread reads at once.
-const WINDOW: usize = 4;
+// ANCHOR_END: constants
 
-// ANCHOR: ordered
-/// Bits that sort as whole numbers in the order that `key` sorts as a float. A positive key gets
-/// its top bit set; a negative one has every bit flipped, since a larger size puts it earlier.
-#[inline(always)]
-fn ordered(key: f32) -> u32 {
-    let bits = key.to_bits();
-    bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
-}
-// ANCHOR_END: ordered
-
-/// Undoes [`ordered`].
-#[inline(always)]
-fn key_of(bits: u32) -> f32 {
-    f32::from_bits(bits ^ ((!bits as i32 >> 31) as u32 | 1 << 31))
-}
-
-#[inline(always)]
-fn digit(bits: u32, pass: u32) -> usize {
-    (bits >> (8 * pass)) as usize % DIGITS
-}
+// ANCHOR: counting
+/// How many keys a thread asks for before it counts any.
+const IN_FLIGHT: usize = 4;
+/// A tally has room for this many copies of the four passes' bins.
+const COPIES: usize = 8;
 
 /// Adds to `counts[pass * DIGITS + digit]` the keys that have that digit in that pass.
 ///
 /// # Safety
-/// Launch any number of blocks of `HISTOGRAM_THREADS` threads, along x.
+/// Launch any number of blocks of `HISTOGRAM_THREADS` threads, along x. `counts` must hold
+/// `SORT_PASSES * DIGITS` numbers.
 #[kernel]
-#[launch_bounds(HISTOGRAM_THREADS, 2)]
+#[launch_bounds(HISTOGRAM_THREADS, BLOCKS_PER_SM)]
 pub unsafe fn count_digits(keys: &[f32], counts: &[AtomicU32]) {
-    let tally = unsafe { tally::Tally::<8>::new() };
+    let tally = unsafe { Tally::<COPIES>::new() };
     let threads = (thread::grid_dim_x() * HISTOGRAM_THREADS) as usize;
-    let mut i = thread::index_1d() as usize;
-    while i < keys.len() {
-        let batch: [f32; 4] = from_fn(|j| keys.get(i + j * threads).copied().unwrap_or(0.0));
-        for (j, key) in batch.iter().enumerate() {
-            if i + j * threads < keys.len() {
+    let mut first = thread::index_1d() as usize;
+    while first < keys.len() {
+        // Ask for a batch of keys.
+        let mut batch = [0.0; IN_FLIGHT];
+        for j in 0..IN_FLIGHT {
+            let i = first + j * threads;
+            batch[j] = if i < keys.len() { keys[i] } else { 0.0 };
+        }
+        // Count each key four times, once by each of its digits.
+        for j in 0..IN_FLIGHT {
+            let i = first + j * threads;
+            if i < keys.len() {
                 for pass in 0..SORT_PASSES {
-                    tally.count(pass * DIGITS + digit(ordered(*key), pass as u32));
+                    let digit = digit_of(ordered(batch[j]), pass as u32);
+                    tally.count(pass * DIGITS + digit);
                 }
             }
         }
-        i += 4 * threads;
+        first += IN_FLIGHT * threads;
     }
     tally.hand_in(counts);
 }
@@ -82,59 +82,53 @@ pub unsafe fn count_digits(keys: &[f32], counts: &[AtomicU32]) {
 /// Posts where each digit starts, in the first row of each pass's board.
 ///
 /// # Safety
-/// Launch a block of `DIGITS` threads for each pass. `boards` is their boards, one after another.
+/// Launch a block of `DIGITS` threads for each pass. `counts` must be what `count_digits` made, and
+/// `boards` the passes' boards, one after another.
 #[kernel]
 pub unsafe fn post_starts(counts: &[u32], boards: &[AtomicU32]) {
-    let (start, _) = unsafe { block_scan(counts[thread::index_1d() as usize]) };
-    let board = thread::block_idx_x() as usize * (boards.len() / SORT_PASSES);
-    boards[board + thread::thread_idx_x() as usize].store(ALL_SO_FAR | start, Relaxed);
+    let i = thread::index_1d() as usize;
+    let (start, _) = unsafe { block_scan(counts[i]) };
+    let pass = thread::block_idx_x() as usize;
+    let board_len = boards.len() / SORT_PASSES;
+    let digit = thread::thread_idx_x() as usize;
+    boards[pass * board_len + digit].store(ALL_SO_FAR | start, Relaxed);
 }
+// ANCHOR_END: counting
 
-/// The lanes whose `digit` is the same as this lane's.
-#[inline(always)]
-unsafe fn peers(digit: u32) -> u32 {
-    (0..8).fold(ALL_LANES, |peers, bit| {
-        let is_set = digit & 1 << bit != 0;
-        let set = unsafe { ballot(ALL_LANES, is_set) };
-        peers & if is_set { set } else { !set }
-    })
-}
-
-/// How many of the warp's earlier keys have this digit. `seen` is the warp's count of each digit.
-#[inline(always)]
-unsafe fn rank(digit: usize, seen: *mut u16) -> u32 {
-    unsafe {
-        let (peers, earlier) = (peers(digit as u32), u32::from(*seen.add(digit)));
-        let rank = earlier + (peers & ((1 << warp_and_lane().1) - 1)).count_ones();
-        sync_warp(ALL_LANES);
-        if rank == earlier {
-            *seen.add(digit) = (earlier + peers.count_ones()) as u16;
-        }
-        sync_warp(ALL_LANES);
-        rank
-    }
-}
+// ANCHOR: look_back
+/// How many notices a thread reads at once.
+const WINDOW: usize = 4;
 
 /// Adds up one digit's notices above `row`, as far as one that covers everything before it.
+///
+/// # Safety
+/// `column` must point to a notice in the first row of a board that has more than `row` rows.
 #[inline(always)]
 unsafe fn look_back(column: *const AtomicU32, mut row: u32) -> u32 {
-    let read = |row: u32| unsafe { (*column.add(row as usize * DIGITS)).load(Relaxed) };
     let mut before = 0;
     loop {
-        let notices: [u32; WINDOW] = from_fn(|j| read(row.saturating_sub(j as u32 + 1)));
-        for notice in &notices {
-            if *notice == 0 {
+        // Read the notices just above `row`, nearest first. There is none above row 0.
+        let mut notices = [0; WINDOW];
+        for j in 0..WINDOW {
+            let above = row.saturating_sub(j as u32 + 1) as usize;
+            notices[j] = unsafe { (*column.add(above * DIGITS)).load(Relaxed) };
+        }
+        for j in 0..WINDOW {
+            if notices[j] == 0 {
+                // It is not posted yet, so read again from here.
                 break;
             }
-            before += notice & COUNT;
-            if *notice >= ALL_SO_FAR {
+            before += notices[j] & COUNT;
+            if notices[j] >= ALL_SO_FAR {
                 return before;
             }
             row -= 1;
         }
     }
 }
+// ANCHOR_END: look_back
 
+// ANCHOR: sort_pass
 /// Orders the keys by one digit, and keeps the order of those whose digit is the same.
 ///
 /// # Safety
@@ -142,62 +136,110 @@ unsafe fn look_back(column: *const AtomicU32, mut row: u32) -> u32 {
 /// than 2³⁰. `output` must be as long as `input`. `board` must be the row of `DIGITS` that
 /// `post_starts` wrote, a row of zeros for each block, and one more zero for the tickets.
 #[kernel]
-#[launch_bounds(SORT_THREADS, 2)]
+#[launch_bounds(SORT_THREADS, BLOCKS_PER_SM)]
 pub unsafe fn sort_pass(input: &[f32], output: *mut f32, pass: u32, board: &[AtomicU32]) {
+    /// For each warp and digit: how many such keys it has, and later where they start in `SORTED`.
     #[address_space(shared)]
     static mut SEEN: MaybeUninit<[[u16; DIGITS]; WARPS]> = MaybeUninit::uninit();
+    /// The block's tile of keys, in the order of their digits.
     #[address_space(shared)]
     static mut SORTED: MaybeUninit<[u32; SORT_TILE]> = MaybeUninit::uninit();
     /// For each digit, what to add to a key's place in `SORTED` to get its place in the output.
     #[address_space(shared)]
     static mut SHIFTS: MaybeUninit<[u32; DIGITS]> = MaybeUninit::uninit();
 
-    let (t, (warp, lane)) = (thread::thread_idx_x() as usize, warp_and_lane());
-    let seen = |warp: usize| (&raw mut SEEN).cast::<u16>().wrapping_add(warp * DIGITS);
-    let (sorted, shifts) = ((&raw mut SORTED).cast::<u32>(), (&raw mut SHIFTS).cast::<u32>());
-    unsafe {
-        (0..DIGITS / 32).for_each(|j| *seen(warp).add(32 * j + lane) = 0);
-        let tile = ticket::take_ticket(|| board[board.len() - 1].fetch_add(1, Relaxed));
-        let len = (input.len() - tile * SORT_TILE).min(SORT_TILE) as u32;
+    let thread = thread::thread_idx_x() as usize;
+    let (warp, lane) = warp_and_lane();
+    let seen = (&raw mut SEEN).cast::<u16>();
+    let sorted = (&raw mut SORTED).cast::<u32>();
+    let shifts = (&raw mut SHIFTS).cast::<u32>();
 
+    // ANCHOR: load
+    // 1. Each warp clears its row of `SEEN`. The block takes a tile, and loads its keys.
+    let my_seen = seen.wrapping_add(warp * DIGITS);
+    for j in 0..DIGITS / LANES {
+        unsafe { *my_seen.add(j * LANES + lane) = 0 };
+    }
+    let tile = unsafe { take_ticket(|| board[board.len() - 1].fetch_add(1, Relaxed)) };
+    let tile_start = tile * SORT_TILE;
+    let tile_len = (input.len() - tile_start).min(SORT_TILE) as u32;
+    let first = warp * LANES * KEYS + lane;
+    let from = input.as_ptr().wrapping_add(tile_start + first);
+    let mut floats = [0.0; KEYS];
+    for k in 0..KEYS {
         // Past the end, the largest key stands in. It sorts last, and is never written.
-        let first = warp * 32 * KEYS + lane;
-        let from = input.as_ptr().wrapping_add(tile * SORT_TILE + first);
-        let keys: [f32; KEYS] = from_fn(|k| {
-            if ((first + 32 * k) as u32) < len { *from.add(32 * k) } else { key_of(u32::MAX) }
-        });
-        let keys = keys.map(ordered);
-        let ranks: [u32; KEYS] = from_fn(|k| rank(digit(keys[k], pass), seen(warp)));
-        thread::sync_threads();
+        let exists = tile_len > (first + k * LANES) as u32;
+        floats[k] = if exists { unsafe { *from.add(k * LANES) } } else { key_of(u32::MAX) };
+    }
+    let mut keys = [0; KEYS];
+    for k in 0..KEYS {
+        keys[k] = ordered(floats[k]);
+    }
+    // ANCHOR_END: load
 
-        // Thread `t` looks after digit `t`: it turns the warps' counts into places in the tile.
-        let (column, row) = (board.as_ptr().add(t), tile + 1);
-        let post = |notice: u32| (*column.add(row * DIGITS)).store(notice, Relaxed);
-        let counts: [u16; WARPS] = from_fn(|warp| *seen(warp).add(t));
-        let count = counts.iter().map(|count| u32::from(*count)).sum();
-        post(THIS_TILE | count);
-        let (start, _) = block_scan(count);
-        counts.iter().enumerate().fold(start as u16, |place, (warp, count)| {
-            *seen(warp).add(t) = place;
-            place + count
-        });
-        thread::sync_threads();
+    // ANCHOR: ranks
+    // 2. Rank each key among those in this warp that have its digit.
+    let mut ranks = [0; KEYS];
+    for k in 0..KEYS {
+        let digit = digit_of(keys[k], pass);
+        ranks[k] = unsafe { rank(digit, my_seen) };
+    }
+    thread::sync_threads();
+    // ANCHOR_END: ranks
 
-        for (key, rank) in keys.iter().zip(&ranks) {
-            *sorted.add((u32::from(*seen(warp).add(digit(*key, pass))) + rank) as usize) = *key;
-        }
-        let before = look_back(column, row as u32);
-        post(ALL_SO_FAR | (before + count) & COUNT);
-        *shifts.add(t) = before.wrapping_sub(start);
-        thread::sync_threads();
+    // ANCHOR: count
+    // 3. Thread d looks after digit d. It adds up the warps' counts of it, and posts the sum.
+    let column = unsafe { board.as_ptr().add(thread) };
+    let row = tile + 1;
+    let mut counts = [0; WARPS];
+    for w in 0..WARPS {
+        counts[w] = unsafe { *seen.add(w * DIGITS + thread) };
+    }
+    let mut count = 0;
+    for w in 0..WARPS {
+        count += u32::from(counts[w]);
+    }
+    let my_notice = unsafe { &*column.add(row * DIGITS) };
+    my_notice.store(THIS_TILE | count, Relaxed);
 
-        // Neighbouring threads now hold neighbours in the output, so the writes coalesce.
-        for k in 0..KEYS {
-            let (place, key) = ((k * THREADS + t) as u32, *sorted.add(k * THREADS + t));
-            let to = (*shifts.add(digit(key, pass))).wrapping_add(place);
-            if place < len {
-                *output.add(to as usize) = key_of(key);
-            }
+    // Its keys come after those with smaller digits, with warp 0's first.
+    let (start, _) = unsafe { block_scan(count) };
+    let mut warp_start = start as u16;
+    for w in 0..WARPS {
+        unsafe { *seen.add(w * DIGITS + thread) = warp_start };
+        warp_start += counts[w];
+    }
+    thread::sync_threads();
+    // ANCHOR_END: count
+
+    // ANCHOR: place
+    // 4. Put each key in its place in `SORTED`.
+    for k in 0..KEYS {
+        let digit = digit_of(keys[k], pass);
+        let place = u32::from(unsafe { *my_seen.add(digit) }) + ranks[k];
+        unsafe { *sorted.add(place as usize) = keys[k] };
+    }
+    // ANCHOR_END: place
+
+    // ANCHOR: shift
+    // 5. Learn where this tile's run of digit d starts in the output, and tell the later tiles.
+    let before = unsafe { look_back(column, row as u32) };
+    my_notice.store(ALL_SO_FAR | ((before + count) & COUNT), Relaxed);
+    unsafe { *shifts.add(thread) = before.wrapping_sub(start) };
+    thread::sync_threads();
+    // ANCHOR_END: shift
+
+    // ANCHOR: write
+    // 6. Write out. Neighbouring threads take neighbours in `SORTED`, so the writes coalesce.
+    for k in 0..KEYS {
+        let place = k * THREADS + thread;
+        let key = unsafe { *sorted.add(place) };
+        let shift = unsafe { *shifts.add(digit_of(key, pass)) };
+        let to = shift.wrapping_add(place as u32);
+        if (place as u32) < tile_len {
+            unsafe { *output.add(to as usize) = key_of(key) };
         }
     }
+    // ANCHOR_END: write
 }
+// ANCHOR_END: sort_pass

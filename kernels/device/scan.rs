@@ -16,12 +16,15 @@ use together::block_scan;
 #[kernel]
 pub unsafe fn scan_blocks(input: &[u32], output: *mut u32, totals: *mut u32) {
     let i = thread::index_1d() as usize;
-    let (before, total) = unsafe { block_scan(input.get(i).copied().unwrap_or(0)) };
+    // A spare thread brings a zero, for every thread must call `block_scan`.
+    let value = if i < input.len() { input[i] } else { 0 };
+    let (before, total) = unsafe { block_scan(value) };
     if i < input.len() {
         unsafe { *output.add(i) = before };
     }
     if thread::thread_idx_x() == 0 {
-        unsafe { *totals.add(thread::block_idx_x() as usize) = total };
+        let block = thread::block_idx_x() as usize;
+        unsafe { *totals.add(block) = total };
     }
 }
 // ANCHOR_END: scan_blocks
@@ -33,15 +36,19 @@ pub unsafe fn scan_blocks(input: &[u32], output: *mut u32, totals: *mut u32) {
 /// Launch one block of whole warps. `output` must be as long as `input`.
 #[kernel]
 pub unsafe fn scan_in_one_block(input: &[u32], output: *mut u32) {
-    let (mut first, mut carried) = (0, 0u32);
+    // Where this turn's piece starts, and the sum of all the numbers before it.
+    let mut first = 0;
+    let mut carried = 0u32;
     while first < input.len() {
         let i = first + thread::thread_idx_x() as usize;
-        let (before, total) = unsafe { block_scan(input.get(i).copied().unwrap_or(0)) };
+        let value = if i < input.len() { input[i] } else { 0 };
+        let (before, total) = unsafe { block_scan(value) };
         if i < input.len() {
             unsafe { *output.add(i) = carried.wrapping_add(before) };
         }
         carried = carried.wrapping_add(total);
         first += thread::block_dim_x() as usize;
+        // The next `block_scan` writes to the shared memory that this one has been reading.
         thread::sync_threads();
     }
 }
@@ -51,13 +58,15 @@ pub unsafe fn scan_in_one_block(input: &[u32], output: *mut u32) {
 /// Adds `offsets[block]` to each number in that block's piece.
 ///
 /// # Safety
-/// Launch as for `scan_blocks`. `numbers` must hold `len` numbers.
+/// Launch as for `scan_blocks`. `numbers` must hold `len` numbers, and `offsets` one a block.
 #[kernel]
 pub unsafe fn add_offsets(offsets: &[u32], numbers: *mut u32, len: usize) {
     let i = thread::index_1d() as usize;
     if i < len {
-        let offset = offsets[thread::block_idx_x() as usize];
-        unsafe { *numbers.add(i) = (*numbers.add(i)).wrapping_add(offset) };
+        let block = thread::block_idx_x() as usize;
+        let offset = offsets[block];
+        let within_piece = unsafe { *numbers.add(i) };
+        unsafe { *numbers.add(i) = within_piece.wrapping_add(offset) };
     }
 }
 // ANCHOR_END: add_offsets

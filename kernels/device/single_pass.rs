@@ -12,7 +12,6 @@ mod ticket;
 #[path = "common/together.rs"]
 mod together;
 
-use core::array::from_fn;
 use core::mem::MaybeUninit;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use cuda_std::{address_space, kernel, thread};
@@ -20,108 +19,196 @@ use kernel_support::launch_bounds;
 use kernel_support::warp::{ALL_LANES, ballot, shuffle};
 use quad::Quad;
 use shapes::{SCAN_THREADS, SCAN_TILE};
-use together::{block_scan, warp_and_lane, warp_scan};
+use ticket::take_ticket;
+use together::{LAST_LANE, block_scan, warp_and_lane, warp_scan};
 
-/// How many quads each thread holds. They lie a warp's worth apart, so that loads coalesce.
+// ANCHOR: constants
+const LANES: usize = 32;
+/// How many quads each thread holds.
 const QUADS: usize = SCAN_TILE / 4 / SCAN_THREADS as usize;
-const GAP: usize = 4 * 32;
+/// How many numbers apart a thread's quads start: a quad for each lane, so that loads coalesce.
+const GAP: usize = 4 * LANES;
+/// How many blocks should fit on a multiprocessor at once.
+const BLOCKS_PER_SM: u32 = 1024 / SCAN_THREADS;
+// ANCHOR_END: constants
 
-// ANCHOR: look_back
+// ANCHOR: notices
 /// A notice is a sum in its low half and one of these in its high half, or 0 until it is posted.
 /// Since both halves move in one atomic access, no fence is needed.
 const THIS_TILE: u64 = 1 << 32;
 const ALL_SO_FAR: u64 = 2 << 32;
+// ANCHOR_END: notices
 
-/// Posts this tile's `total`, and returns the sum of all the tiles before it. One warp calls it.
+// ANCHOR: look_back
+/// Posts this tile's `total`, and returns the sum of all the tiles before it.
+///
+/// # Safety
+/// All 32 lanes of one warp must call it. Each earlier tile must belong to a block that has started.
 #[inline(always)]
 unsafe fn look_back(board: &[AtomicU64], tile: usize, total: u32) -> u32 {
     let (_, lane) = warp_and_lane();
     if lane == 0 {
         board[tile].store(THIS_TILE | u64::from(total), Relaxed);
     }
-    let (mut before, mut distance) = (0u32, lane + 1);
+    let mut before = 0u32;
+    let mut distance = lane + 1;
     loop {
-        // The lanes read 32 notices at once, until all are there.
-        let notice = tile.checked_sub(distance).map_or(ALL_SO_FAR, |at| board[at].load(Relaxed));
-        if unsafe { ballot(ALL_LANES, notice == 0) } != 0 {
+        // Each lane reads one notice. Before tile 0 there is nothing, which is "all so far: 0".
+        let notice =
+            if distance <= tile { board[tile - distance].load(Relaxed) } else { ALL_SO_FAR };
+        let missing = unsafe { ballot(ALL_LANES, notice == 0) };
+        if missing != 0 {
             continue;
         }
         // Add them up, as far as the nearest that already covers everything before it.
         let complete = unsafe { ballot(ALL_LANES, notice >= ALL_SO_FAR) };
-        let last = complete.trailing_zeros().min(31);
-        before = before.wrapping_add(unsafe { shuffle(ALL_LANES, warp_scan(notice as u32), last) });
+        let last = complete.trailing_zeros().min(LAST_LANE);
+        let running = unsafe { warp_scan(notice as u32) };
+        let up_to_last = unsafe { shuffle(ALL_LANES, running, last) };
+        before = before.wrapping_add(up_to_last);
         if complete != 0 {
             break;
         }
-        distance += 32;
+        distance += LANES;
     }
     if lane == 0 {
-        board[tile].store(ALL_SO_FAR | u64::from(before.wrapping_add(total)), Relaxed);
+        let so_far = before.wrapping_add(total);
+        board[tile].store(ALL_SO_FAR | u64::from(so_far), Relaxed);
     }
     before
 }
 // ANCHOR_END: look_back
 
+// ANCHOR: scan_in_warp
 /// Scans a warp's numbers in place, and returns their total.
+///
+/// # Safety
+/// All 32 lanes must call it.
 #[inline(always)]
 unsafe fn scan_in_warp(numbers: &mut [[u32; 4]; QUADS]) -> u32 {
+    // The sum of all the lanes' earlier quads.
     let mut carried = 0u32;
-    for quad in numbers {
-        let total = quad.iter().fold(0u32, |sum, x| sum.wrapping_add(*x));
-        let up_to_me = unsafe { warp_scan(total) };
-        let mut before = carried.wrapping_add(up_to_me).wrapping_sub(total);
-        for x in quad {
-            (*x, before) = (before, before.wrapping_add(*x));
+    for q in 0..QUADS {
+        // The lanes scan the totals of their quads.
+        let mut total = 0u32;
+        for j in 0..4 {
+            total = total.wrapping_add(numbers[q][j]);
         }
-        carried = carried.wrapping_add(unsafe { shuffle(ALL_LANES, up_to_me, 31) });
+        let up_to_me = unsafe { warp_scan(total) };
+
+        // Each lane then goes along its own quad, as the CPU would.
+        let mut before = carried.wrapping_add(up_to_me).wrapping_sub(total);
+        for j in 0..4 {
+            let number = numbers[q][j];
+            numbers[q][j] = before;
+            before = before.wrapping_add(number);
+        }
+        let all_lanes = unsafe { shuffle(ALL_LANES, up_to_me, LAST_LANE) };
+        carried = carried.wrapping_add(all_lanes);
     }
     carried
 }
+// ANCHOR_END: scan_in_warp
 
+// ANCHOR: loads
+/// Loads a thread's numbers, a quad at a time.
+///
+/// # Safety
+/// `from` must be aligned as a quad is, and have `QUADS` quads to read, `GAP` numbers apart.
+#[inline(always)]
+unsafe fn load_quads(from: *const u32) -> [[u32; 4]; QUADS] {
+    let mut numbers = [[0; 4]; QUADS];
+    for q in 0..QUADS {
+        let Quad(quad) = unsafe { *from.add(q * GAP).cast::<Quad<u32>>() };
+        numbers[q] = quad;
+    }
+    numbers
+}
+
+/// Loads the same numbers one by one, with 0 for those past the end of the list.
+///
+/// # Safety
+/// There must be `left` numbers to read at `from`.
+#[inline(always)]
+unsafe fn load_singly(from: *const u32, left: u32) -> [[u32; 4]; QUADS] {
+    let mut numbers = [[0; 4]; QUADS];
+    for q in 0..QUADS {
+        let mut quad = [0; 4];
+        for j in 0..4 {
+            let place = q * GAP + j;
+            quad[j] = if (place as u32) < left { unsafe { *from.add(place) } } else { 0 };
+        }
+        numbers[q] = quad;
+    }
+    numbers
+}
+// ANCHOR_END: loads
+
+// ANCHOR: scan
+/// Writes, for each number, the sum of all those before it.
+///
 /// # Safety
 /// Launch a block of `SCAN_THREADS` threads for each `SCAN_TILE` numbers, along x. `output` must be
-/// as long as `input`. `board` must be zeros: one for each block, and one for the tickets.
+/// as long as `input`. `board` must be zeros: one for the tickets, and then one for each block.
 #[kernel]
-#[launch_bounds(SCAN_THREADS, 1024 / SCAN_THREADS)]
+#[launch_bounds(SCAN_THREADS, BLOCKS_PER_SM)]
 pub unsafe fn scan(input: &[u32], output: *mut u32, board: &[AtomicU64]) {
     #[address_space(shared)]
     static mut BEFORE_TILE: MaybeUninit<u32> = MaybeUninit::uninit();
 
-    let tile = unsafe { ticket::take_ticket(|| board[0].fetch_add(1, Relaxed) as u32) };
+    // ANCHOR: first
+    // Take a tile, and find this thread's first number in it.
+    let tile = unsafe { take_ticket(|| board[0].fetch_add(1, Relaxed) as u32) };
     let (warp, lane) = warp_and_lane();
     let first = tile * SCAN_TILE + warp * QUADS * GAP + 4 * lane;
+    // ANCHOR_END: first
+
+    // Numbers can move as quads if both buffers are aligned, and this tile is a whole one.
     let is_aligned = (input.as_ptr().addr() | output.addr()).is_multiple_of(16);
     let is_wide = is_aligned && (tile + 1) * SCAN_TILE <= input.len();
+    // How many numbers there are from `first` on, as far as a tile's length.
     let left = input.len().saturating_sub(first).min(SCAN_TILE) as u32;
     let exists = |q: usize, j: usize| ((q * GAP + j) as u32) < left;
-    let (from, to) = (input.as_ptr().wrapping_add(first), output.wrapping_add(first));
+    let from = input.as_ptr().wrapping_add(first);
+    let to = output.wrapping_add(first);
 
-    let mut numbers: [[u32; 4]; QUADS] = if is_wide {
-        from_fn(|q| unsafe { *from.add(q * GAP).cast::<Quad<u32>>() }.0)
-    } else {
-        from_fn(|q| from_fn(|j| if exists(q, j) { unsafe { *from.add(q * GAP + j) } } else { 0 }))
-    };
+    let mut numbers = unsafe { if is_wide { load_quads(from) } else { load_singly(from, left) } };
+
+    // ANCHOR: levels
+    // What comes before each number in its warp?
     let warp_total = unsafe { scan_in_warp(&mut numbers) };
-    // The last lane speaks for its warp, so every lane learns the sum of the warps before.
-    let (before_warp, total) = unsafe { block_scan(if lane == 31 { warp_total } else { 0 }) };
+
+    // What comes before this warp in the tile? Only the last lane brings its warp's total, so that
+    // every lane learns the sum of the warps before.
+    let brought = if lane == LAST_LANE as usize { warp_total } else { 0 };
+    let (before_warp, total) = unsafe { block_scan(brought) };
+
+    // What comes before this tile? Warp 0 finds out, and tells the rest.
     if warp == 0 {
-        let before = unsafe { look_back(&board[1..], tile, total) };
+        let before_tile = unsafe { look_back(&board[1..], tile, total) };
         if lane == 0 {
-            unsafe { BEFORE_TILE = MaybeUninit::new(before) };
+            unsafe { BEFORE_TILE = MaybeUninit::new(before_tile) };
         }
     }
     thread::sync_threads();
+    let before_tile = unsafe { BEFORE_TILE.assume_init() };
+    let before = before_tile.wrapping_add(before_warp);
+    // ANCHOR_END: levels
 
-    let before = unsafe { BEFORE_TILE.assume_init() }.wrapping_add(before_warp);
-    for (q, quad) in numbers.into_iter().enumerate() {
-        let quad = quad.map(|x| x.wrapping_add(before));
-        if is_wide {
-            unsafe { *to.add(q * GAP).cast() = Quad(quad) };
+    // Add that to each number, and store them in the way that they were loaded.
+    for (q, mut quad) in numbers.into_iter().enumerate() {
+        
+        for j in 0..4 {
+            quad[j] = quad[j].wrapping_add(before);
         }
-        for (j, x) in quad.into_iter().enumerate() {
+        if is_wide {
+            unsafe { *to.add(q * GAP).cast::<Quad<u32>>() = Quad(quad) };
+        }
+        for (j, sum) in quad.into_iter().enumerate() {
             if !is_wide && exists(q, j) {
-                unsafe { *to.add(q * GAP + j) = x };
+                unsafe { *to.add(q * GAP + j) = sum };
             }
         }
     }
 }
+// ANCHOR_END: scan

@@ -9,8 +9,10 @@ use cuda_std::{kernel, thread};
 use stir::stir;
 
 // ANCHOR: kernel
+/// Stirs each number in place, `rounds` times.
+///
 /// # Safety
-/// Launch a thread for each of the `len` numbers.
+/// Launch along x only, with a thread for each number. `numbers` must hold `len` of them.
 #[kernel]
 pub unsafe fn stir_each(numbers: *mut u32, len: u32, rounds: u32) {
     let i = thread::index_1d() as usize;

@@ -3,82 +3,125 @@
 #[path = "common/shapes.rs"]
 mod shapes;
 
+use core::hint::assert_unchecked;
 use core::mem::MaybeUninit;
 use cuda_std::{address_space, kernel, thread};
 use kernel_support::launch_bounds;
-use shapes::{TRANSPOSE_THREADS, TRANSPOSE_TILE as TILE, TUNED_TRANSPOSE_TILE as BIG};
+use shapes::{TRANSPOSE_THREADS, TRANSPOSE_TILE as TILE, TUNED_TRANSPOSE_TILE as BIG_TILE};
 
 // ANCHOR: naive
 /// Reads along rows, and writes down columns.
 ///
 /// # Safety
-/// Launch a thread for each element, with x along a row. `output` must be as long as `input`.
+/// Launch a thread for each element, with x along a row. `output` must be as long as `input`,
+/// which holds `rows * columns` numbers.
 #[kernel]
 pub unsafe fn naive(input: &[f32], output: *mut f32, rows: usize, columns: usize) {
-    let (column, row) = thread::index_2d().as_::<usize>().into_tuple();
+    let column = thread::index_2d().x as usize;
+    let row = thread::index_2d().y as usize;
     if row < rows && column < columns {
-        unsafe { *output.add(column * rows + row) = input[row * columns + column] };
+        let number = input[row * columns + column];
+        // Each row of the output is `rows` long.
+        unsafe { *output.add(column * rows + row) = number };
     }
 }
 // ANCHOR_END: naive
 
 // ANCHOR: through_tile
-/// Reads a square along its rows into `tile`, and writes its columns out as rows.
-/// A row of the tile starts `pitch` numbers after the one before.
+/// A block is `TILE` threads wide, and this many high.
+const BLOCK_ROWS: usize = 8;
+
+/// Reads the block's tile of `input` along its rows, and writes the tile's columns out as rows.
+///
+/// # Safety
+/// Every thread of the block must call it, in a launch like `tiled`'s. `tile` must point to shared
+/// memory, and `PITCH` must be at least `TILE`.
 #[inline(always)]
-unsafe fn through_tile(
-    tile: *mut f32,
-    pitch: usize,
-    (input, output): (&[f32], *mut f32),
-    (rows, columns): (usize, usize),
+unsafe fn through_tile<const PITCH: usize>(
+    tile: *mut [[f32; PITCH]; TILE],
+    input: &[f32],
+    output: *mut f32,
+    rows: usize,
+    columns: usize,
 ) {
-    let (x, y) = (thread::thread_idx_x() as usize, thread::thread_idx_y() as usize);
+    // ANCHOR: place
+    // The thread's place in its block.
+    let x = thread::thread_idx_x() as usize;
+    let y = thread::thread_idx_y() as usize;
+    // SAFETY: the block is 32×8. Knowing so, the compiler need not check the tile's indices.
+    unsafe { assert_unchecked(x < TILE && y < BLOCK_ROWS) };
+    // Where the block's tile starts in the input.
     let left = thread::block_idx_x() as usize * TILE;
     let top = thread::block_idx_y() as usize * TILE;
-    // The block is 32×8 and the tile 32×32, so each thread moves four numbers.
-    for y in [y, y + 8, y + 16, y + 24] {
-        if top + y < rows && left + x < columns {
-            unsafe { *tile.add(y * pitch + x) = input[(top + y) * columns + left + x] };
+    // ANCHOR_END: place
+
+    // ANCHOR: rows_in
+    // Copy rows of the input to rows of the tile.
+    for turn in 0..TILE / BLOCK_ROWS {
+        let tile_row = y + turn * BLOCK_ROWS;
+        let in_row = top + tile_row;
+        let in_column = left + x;
+        if in_row < rows && in_column < columns {
+            unsafe { (*tile)[tile_row][x] = input[in_row * columns + in_column] };
         }
     }
     thread::sync_threads();
-    for y in [y, y + 8, y + 16, y + 24] {
-        if left + y < columns && top + x < rows {
-            unsafe { *output.add((left + y) * rows + top + x) = *tile.add(x * pitch + y) };
+    // ANCHOR_END: rows_in
+
+    // ANCHOR: columns_out
+    // Copy columns of the tile to rows of the output, which has `columns` rows of `rows` numbers.
+    for turn in 0..TILE / BLOCK_ROWS {
+        let tile_column = y + turn * BLOCK_ROWS;
+        let out_row = left + tile_column;
+        let out_column = top + x;
+        if out_row < columns && out_column < rows {
+            unsafe { *output.add(out_row * rows + out_column) = (*tile)[x][tile_column] };
         }
     }
+    // ANCHOR_END: columns_out
 }
 // ANCHOR_END: through_tile
 
 // ANCHOR: tiled
+/// Transposes through a tile in shared memory, so that loads and stores both coalesce.
+///
 /// # Safety
-/// Launch a block of 32×8 threads for each 32×32 tile. `output` must be as long as `input`.
+/// Launch a block of 32×8 threads for each 32×32 tile, with x along a row. `output` must be as
+/// long as `input`, which holds `rows * columns` numbers.
 #[kernel]
 pub unsafe fn tiled(input: &[f32], output: *mut f32, rows: usize, columns: usize) {
     #[address_space(shared)]
     static mut SQUARE: MaybeUninit<[[f32; TILE]; TILE]> = MaybeUninit::uninit();
 
-    unsafe { through_tile((&raw mut SQUARE).cast(), TILE, (input, output), (rows, columns)) }
+    let tile = (&raw mut SQUARE).cast::<[[f32; TILE]; TILE]>();
+    unsafe { through_tile(tile, input, output, rows, columns) }
 }
 // ANCHOR_END: tiled
 
 // ANCHOR: padded
+/// As `tiled`, with a spare word after each row of the tile, so that a column is in 32 banks.
+///
 /// # Safety
-/// As for `tiled`.
+/// Launch a block of 32×8 threads for each 32×32 tile, with x along a row. `output` must be as
+/// long as `input`, which holds `rows * columns` numbers.
 #[kernel]
 pub unsafe fn padded(input: &[f32], output: *mut f32, rows: usize, columns: usize) {
     #[address_space(shared)]
     static mut SQUARE: MaybeUninit<[[f32; TILE + 1]; TILE]> = MaybeUninit::uninit();
 
-    unsafe { through_tile((&raw mut SQUARE).cast(), TILE + 1, (input, output), (rows, columns)) }
+    let tile = (&raw mut SQUARE).cast::<[[f32; TILE + 1]; TILE]>();
+    unsafe { through_tile(tile, input, output, rows, columns) }
 }
 // ANCHOR_END: padded
 
-/// How many rows of a big tile the block moves at once, and how many turns that makes.
-const STEP: usize = TRANSPOSE_THREADS as usize / BIG;
-const TURNS: usize = BIG / STEP;
-
 // ANCHOR: tuned
+// ANCHOR: tuned_sizes
+/// How many rows of the tile the block's threads cover at once: 256 / 64 = 4.
+const ROWS_AT_ONCE: usize = TRANSPOSE_THREADS as usize / BIG_TILE;
+/// How many numbers each thread moves: 64 / 4 = 16.
+const TURNS: usize = BIG_TILE / ROWS_AT_ONCE;
+// ANCHOR_END: tuned_sizes
+
 /// A 64×64 tile, with all 16 of a thread's loads started before it waits for any.
 ///
 /// # Safety
@@ -88,29 +131,56 @@ const TURNS: usize = BIG / STEP;
 #[launch_bounds(TRANSPOSE_THREADS)]
 pub unsafe fn tuned(input: *const f32, output: *mut f32, rows: usize, columns: usize) {
     #[address_space(shared)]
-    static mut SQUARE: MaybeUninit<[[f32; BIG + 1]; BIG]> = MaybeUninit::uninit();
+    static mut SQUARE: MaybeUninit<[[f32; BIG_TILE + 1]; BIG_TILE]> = MaybeUninit::uninit();
 
-    let (tile, t) = ((&raw mut SQUARE).cast::<f32>(), thread::thread_idx_x() as usize);
-    let (x, y) = (t % BIG, t / BIG);
-    let (block, down) = (thread::block_idx_x(), (rows.div_ceil(BIG) as u32).max(1));
-    let (top, left) = ((block % down) as usize * BIG, (block / down) as usize * BIG);
-    let (height, width) = ((rows - top).min(BIG), (columns - left).min(BIG));
+    let tile = (&raw mut SQUARE).cast::<[[f32; BIG_TILE + 1]; BIG_TILE]>();
 
-    let from = input.wrapping_add((top + y) * columns + left + x);
-    let numbers: [f32; TURNS] = core::array::from_fn(|turn| {
-        let exists = x < width && y + turn * STEP < height;
-        if exists { unsafe { *from.add(turn * STEP * columns) } } else { 0.0 }
-    });
-    for (turn, number) in numbers.into_iter().enumerate() {
-        unsafe { *tile.add((y + turn * STEP) * (BIG + 1) + x) = number };
-    }
-    thread::sync_threads();
-    let to = output.wrapping_add((left + y) * rows + top + x);
+    // ANCHOR: tuned_place
+    // Treat the block's threads as 4 rows of 64.
+    let thread = thread::thread_idx_x() as usize;
+    let x = thread % BIG_TILE;
+    let y = thread / BIG_TILE;
+    // SAFETY: the block has 256 threads. Knowing so, the compiler need not check the tile's indices.
+    unsafe { assert_unchecked(y < ROWS_AT_ONCE) };
+    // Blocks take the input's tiles from top to bottom, and then from left to right.
+    let block = thread::block_idx_x();
+    let tiles_down = (rows.div_ceil(BIG_TILE) as u32).max(1);
+    let top = (block % tiles_down) as usize * BIG_TILE;
+    let left = (block / tiles_down) as usize * BIG_TILE;
+    // A tile at the matrix's edge may be only partly filled.
+    let height = (rows - top).min(BIG_TILE);
+    let width = (columns - left).min(BIG_TILE);
+    // ANCHOR_END: tuned_place
+
+    // ANCHOR: tuned_in
+    // Ask for all of this thread's numbers. Nothing in this loop uses one, so nothing waits.
+    let first_in = input.wrapping_add((top + y) * columns + left + x);
+    let mut numbers = [0.0; TURNS];
     for turn in 0..TURNS {
-        let number = unsafe { *tile.add(x * (BIG + 1) + y + turn * STEP) };
-        if x < height && y + turn * STEP < width {
-            unsafe { *to.add(turn * STEP * rows) = number };
+        let rows_on = turn * ROWS_AT_ONCE;
+        if x < width && y + rows_on < height {
+            numbers[turn] = unsafe { *first_in.add(rows_on * columns) };
         }
     }
+    // Only then put them in the tile.
+    for turn in 0..TURNS {
+        let tile_row = y + turn * ROWS_AT_ONCE;
+        unsafe { (*tile)[tile_row][x] = numbers[turn] };
+    }
+    thread::sync_threads();
+    // ANCHOR_END: tuned_in
+
+    // ANCHOR: tuned_out
+    // Copy columns of the tile to rows of the output.
+    let first_out = output.wrapping_add((left + y) * rows + top + x);
+    for turn in 0..TURNS {
+        let rows_on = turn * ROWS_AT_ONCE;
+        let tile_column = y + rows_on;
+        let number = unsafe { (*tile)[x][tile_column] };
+        if x < height && tile_column < width {
+            unsafe { *first_out.add(rows_on * rows) = number };
+        }
+    }
+    // ANCHOR_END: tuned_out
 }
 // ANCHOR_END: tuned

@@ -9,11 +9,12 @@ use cuda_std::{kernel, thread};
 // ANCHOR: sign
 #[kernel]
 pub unsafe fn sign(output: *mut u32, len: usize) {
-    let me = thread::index_1d();
-    let mut i = me as usize;
+    let own_index = thread::index_1d();
+    let stride = thread::grid_dim_x() as usize * thread::block_dim_x() as usize;
+    let mut i = own_index as usize;
     while i < len {
-        unsafe { *output.add(i) = me };
-        i += thread::grid_dim_x() as usize * thread::block_dim_x() as usize;
+        unsafe { *output.add(i) = own_index };
+        i += stride;
     }
 }
 // ANCHOR_END: sign

@@ -27,10 +27,12 @@ pub unsafe fn rotate(input: &[u32], output: *mut u32) {
     #[address_space(shared)]
     static mut TILE: [MaybeUninit<u32>; 3] = [MaybeUninit::uninit(); 3];
 
-    let (t, i) = (thread::thread_idx_x() as usize, thread::index_1d() as usize);
-    unsafe { TILE[t] = MaybeUninit::new(input[i]) };
+    let thread = thread::thread_idx_x() as usize;
+    let i = thread::index_1d() as usize;
+    unsafe { TILE[thread] = MaybeUninit::new(input[i]) };
     thread::sync_threads();
-    unsafe { *output.add(i) = TILE[(t + 1) % 3].assume_init() };
+    let next = (thread + 1) % 3;
+    unsafe { *output.add(i) = TILE[next].assume_init() };
 }
 // ANCHOR_END: rotate
 

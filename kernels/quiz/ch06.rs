@@ -39,9 +39,10 @@ pub unsafe fn take_next(input: &[u32], output: *mut u32) {
 #[kernel]
 pub unsafe fn warmest(input: &[i32], output: *mut i32) {
     let lane = thread::thread_idx_x() as usize;
-    let mut best = input.get(lane).copied().unwrap_or(0);
+    let mut best = if lane < input.len() { input[lane] } else { 0 };
     for distance in [16, 8, 4, 2, 1] {
-        best = best.max(unsafe { warp::shuffle_down(ALL_LANES, best, distance) });
+        let further_on = unsafe { warp::shuffle_down(ALL_LANES, best, distance) };
+        best = best.max(further_on);
     }
     if lane == 0 {
         unsafe { *output = best };

@@ -10,9 +10,12 @@ use cuda_std::{kernel, thread};
 /// for a number from each thread.
 #[kernel]
 pub unsafe fn copy_view(input: &[u32], output: *mut u32, start: u32, down: u32, across: u32) {
-    let (row, column) = (thread::thread_idx_y(), thread::thread_idx_x());
-    let number = input[(start + row * down + column * across) as usize];
-    unsafe { *output.add((row * thread::block_dim_x() + column) as usize) = number };
+    let column = thread::thread_idx_x();
+    let row = thread::thread_idx_y();
+    let columns = thread::block_dim_x();
+    let from = start + row * down + column * across;
+    let to = row * columns + column;
+    unsafe { *output.add(to as usize) = input[from as usize] };
 }
 // ANCHOR_END: copy_view
 
@@ -20,10 +23,11 @@ pub unsafe fn copy_view(input: &[u32], output: *mut u32, start: u32, down: u32, 
 /// Adds a square matrix's transpose to it, in place.
 ///
 /// # Safety
-/// This is a question: is a square block safe, if `a` has a number for each thread?
+/// Launch one square block, with a number in `a` for each thread. Is that enough?
 #[kernel]
 pub unsafe fn add_turned(a: *mut f32) {
-    let (row, column) = (thread::thread_idx_y() as usize, thread::thread_idx_x() as usize);
+    let column = thread::thread_idx_x() as usize;
+    let row = thread::thread_idx_y() as usize;
     let side = thread::block_dim_x() as usize;
     unsafe { *a.add(row * side + column) += *a.add(column * side + row) };
 }

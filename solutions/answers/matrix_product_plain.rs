@@ -8,7 +8,8 @@ mod device {
 
     #[kernel]
     pub unsafe fn product(a: &[f32], b: &[f32], c: *mut f32, m: usize, k: usize, n: usize) {
-        let (row, column) = thread::index_2d().as_::<usize>().into_tuple();
+        let row = thread::index_2d().x as usize;
+        let column = thread::index_2d().y as usize;
         if row < m && column < n {
             let mut sum = 0.0;
             for depth in 0..k {

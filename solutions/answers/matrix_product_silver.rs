@@ -15,7 +15,8 @@ mod device {
         static mut B_TILE: [[MaybeUninit<f32>; 16]; 16] = [[MaybeUninit::uninit(); 16]; 16];
         let x = thread::thread_idx_x() as usize;
         let y = thread::thread_idx_y() as usize;
-        let (column, row) = thread::index_2d().as_::<usize>().into_tuple();
+        let column = thread::index_2d().x as usize;
+        let row = thread::index_2d().y as usize;
         let mut sum = 0.0;
         for start in (0..k).step_by(16) {
             let of_a = if row < m && start + x < k { a[row * k + start + x] } else { 0.0 };

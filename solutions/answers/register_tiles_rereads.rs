@@ -2,26 +2,45 @@
 
 use cuda_std::{kernel, thread};
 
+/// The side of a thread's tile of C.
+const SIDE: usize = 4;
+
+/// Works out C = A·B, with a thread for each tile of C.
+///
+/// # Safety
+/// Launch a thread for each `SIDE` by `SIDE` tile of C, with x along a row. `c` must have room for
+/// `m * n` numbers.
 #[kernel]
 pub unsafe fn register_tiles(a: &[f32], b: &[f32], c: *mut f32, m: usize, n: usize, k: usize) {
-    let (left, top) = (thread::index_2d().as_::<usize>() * 4).into_tuple();
+    // The first column and the first row of this thread's tile of C.
+    let left = thread::index_2d().x as usize * SIDE;
+    let top = thread::index_2d().y as usize * SIDE;
     if top >= m || left >= n {
         return;
     }
-    // This thread's row `i` and column `j`, at a `depth` along k. Past an edge, they give zero.
-    let from_a = |i: usize, depth| if top + i < m { a[(top + i) * k + depth] } else { 0.0 };
+
+    // What the tile's row `i` needs of A, and its column `j` of B, at a `depth` along k. Past an
+    // edge, these give zero.
+    let from_a = |i: usize, depth: usize| if top + i < m { a[(top + i) * k + depth] } else { 0.0 };
     let from_b = |j: usize, depth: usize| if left + j < n { b[depth * n + left + j] } else { 0.0 };
-    let mut sums = [[0.0f32; 4]; 4];
-    for d in 0..k {
-        for i in 0..4 {
-            for j in 0..4 {
-                sums[i][j] += from_a(i, d) * from_b(j, d);
+
+    let mut accumulators = [[0.0f32; SIDE]; SIDE];
+    for depth in 0..k {
+        for i in 0..SIDE {
+            for j in 0..SIDE {
+                accumulators[i][j] += from_a(i, depth) * from_b(j, depth);
             }
         }
     }
-    for (i, j) in (0..16).map(|at| (at / 4, at % 4)) {
-        if top + i < m && left + j < n {
-            unsafe { *c.add((top + i) * n + left + j) = sums[i][j] };
+
+    // Store the elements that lie inside C.
+    for i in 0..SIDE {
+        for j in 0..SIDE {
+            let row = top + i;
+            let column = left + j;
+            if row < m && column < n {
+                unsafe { *c.add(row * n + column) = accumulators[i][j] };
+            }
         }
     }
 }

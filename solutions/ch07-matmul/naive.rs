@@ -1,19 +1,26 @@
 //! Each matrix has a row length of its own: k for A, and n for B and C. Square matrices hide a mix-up
-//! between them. The sum is kept in a variable, which is a register, and stored once. With x along a
-//! row, a warp reads one number of A and 32 neighbours of B on each turn.
+//! between them. The sum grows in an **accumulator**, a variable that lives in a register, and is
+//! stored once. With x along a row, a warp reads one number of A and 32 neighbours of B on each turn.
 
 use cuda_std::{kernel, thread};
 
+/// Works out C = A·B, with a thread for each element of C.
+///
 /// # Safety
-/// `c` must have room for `m * n` numbers.
+/// Launch a thread for each element of C, with x along a row. `c` must have room for `m * n`
+/// numbers.
 #[kernel]
 pub unsafe fn naive(a: &[f32], b: &[f32], c: *mut f32, m: usize, n: usize, k: usize) {
-    let (column, row) = thread::index_2d().as_::<usize>().into_tuple();
+    let column = thread::index_2d().x as usize;
+    let row = thread::index_2d().y as usize;
     if row < m && column < n {
-        let mut sum = 0.0;
-        for i in 0..k {
-            sum += a[row * k + i] * b[i * n + column];
+        // Go along a row of A and down a column of B together.
+        let mut accumulator = 0.0;
+        for depth in 0..k {
+            let from_a = a[row * k + depth];
+            let from_b = b[depth * n + column];
+            accumulator += from_a * from_b;
         }
-        unsafe { *c.add(row * n + column) = sum };
+        unsafe { *c.add(row * n + column) = accumulator };
     }
 }

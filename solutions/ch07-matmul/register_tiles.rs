@@ -1,33 +1,59 @@
 //! The loop along k moves to the outside. Four numbers of A and four of B then make 16 multiply-adds,
 //! which is their *outer product*. The arrays are small and their loops have fixed lengths, so the
-//! compiler unrolls them and keeps every number in a register.
+//! compiler unrolls them and keeps every number in a register, the 16 **accumulators** among them.
 
 use cuda_std::{kernel, thread};
 
+/// The side of a thread's tile of C.
+const SIDE: usize = 4;
+
+/// Works out C = A·B, with a thread for each tile of C.
+///
 /// # Safety
-/// `c` must have room for `m * n` numbers.
+/// Launch a thread for each `SIDE` by `SIDE` tile of C, with x along a row. `c` must have room for
+/// `m * n` numbers.
 #[kernel]
 pub unsafe fn register_tiles(a: &[f32], b: &[f32], c: *mut f32, m: usize, n: usize, k: usize) {
-    let (left, top) = (thread::index_2d().as_::<usize>() * 4).into_tuple();
+    // The first column and the first row of this thread's tile of C.
+    let left = thread::index_2d().x as usize * SIDE;
+    let top = thread::index_2d().y as usize * SIDE;
     if top >= m || left >= n {
         return;
     }
-    // This thread's row `i` and column `j`, at a `depth` along k. Past an edge, they give zero.
-    let from_a = |i: usize, depth| if top + i < m { a[(top + i) * k + depth] } else { 0.0 };
+
+    // What the tile's row `i` needs of A, and its column `j` of B, at a `depth` along k. Past an
+    // edge, these give zero.
+    let from_a = |i: usize, depth: usize| if top + i < m { a[(top + i) * k + depth] } else { 0.0 };
     let from_b = |j: usize, depth: usize| if left + j < n { b[depth * n + left + j] } else { 0.0 };
-    let mut sums = [[0.0f32; 4]; 4];
+
+    let mut accumulators = [[0.0f32; SIDE]; SIDE];
     for depth in 0..k {
-        let of_a = [0, 1, 2, 3].map(|i| from_a(i, depth));
-        let of_b = [0, 1, 2, 3].map(|j| from_b(j, depth));
-        for (i, row) in sums.iter_mut().enumerate() {
-            for (j, sum) in row.iter_mut().enumerate() {
-                *sum += of_a[i] * of_b[j];
+        // Read four numbers of A and four of B, once each.
+        let mut a_numbers = [0.0; SIDE];
+        for i in 0..SIDE {
+            a_numbers[i] = from_a(i, depth);
+        }
+        let mut b_numbers = [0.0; SIDE];
+        for j in 0..SIDE {
+            b_numbers[j] = from_b(j, depth);
+        }
+
+        // Multiply every pair.
+        for i in 0..SIDE {
+            for j in 0..SIDE {
+                accumulators[i][j] += a_numbers[i] * b_numbers[j];
             }
         }
     }
-    for (i, j) in (0..16).map(|at| (at / 4, at % 4)) {
-        if top + i < m && left + j < n {
-            unsafe { *c.add((top + i) * n + left + j) = sums[i][j] };
+
+    // Store the elements that lie inside C.
+    for i in 0..SIDE {
+        for j in 0..SIDE {
+            let row = top + i;
+            let column = left + j;
+            if row < m && column < n {
+                unsafe { *c.add(row * n + column) = accumulators[i][j] };
+            }
         }
     }
 }

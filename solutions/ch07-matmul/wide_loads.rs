@@ -4,28 +4,48 @@
 
 use cuda_std::{kernel, thread};
 
+/// Four neighbouring numbers that move in one load or store, like CUDA C++'s `float4`.
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
 struct Quad([f32; 4]);
 
+/// The four numbers that start at `matrix[at]`.
+///
 /// # Safety
-/// n and k must be multiples of 4, and the matrices aligned. `c` must have room for `m * n` numbers.
+/// All four must be inside `matrix`, which must be aligned, and `at` must be a multiple of 4.
+unsafe fn four(matrix: &[f32], at: usize) -> [f32; 4] {
+    let quad = unsafe { *matrix.as_ptr().add(at).cast::<Quad>() };
+    quad.0
+}
+
+/// Works out C = A·B, with a thread for each four neighbours in a row of C.
+///
+/// # Safety
+/// Launch with x along a row. n and k must be multiples of 4, and the matrices aligned. `a` must
+/// hold `m * k` numbers and `b` `k * n`, and `c` must have room for `m * n`.
 #[kernel]
 pub unsafe fn wide_loads(a: &[f32], b: &[f32], c: *mut f32, m: usize, n: usize, k: usize) {
-    let (across, row) = thread::index_2d().as_::<usize>().into_tuple();
-    let left = 4 * across;
+    // The first of this thread's four columns, and its row.
+    let left = thread::index_2d().x as usize * 4;
+    let row = thread::index_2d().y as usize;
     if row >= m || left >= n {
         return;
     }
-    // The four numbers that start at `matrix[at]`.
-    let four = |matrix: &[f32], at: usize| unsafe { *matrix.as_ptr().add(at).cast::<Quad>() }.0;
-    let mut sums = [0.0; 4];
-    for depth in (0..k).step_by(4) {
-        let of_a = four(a, row * k + depth);
-        for (i, x) in of_a.into_iter().enumerate() {
-            let of_b = four(b, (depth + i) * n + left);
-            sums = [0, 1, 2, 3].map(|j| sums[j] + x * of_b[j]);
+
+    let mut accumulators = [0.0; 4];
+    for first_k in (0..k).step_by(4) {
+        // One load brings the numbers of A for all four steps.
+        let a_numbers = unsafe { four(a, row * k + first_k) };
+        for step in 0..4 {
+            let depth = first_k + step;
+            let a_number = a_numbers[step];
+            let b_numbers = unsafe { four(b, depth * n + left) };
+            for j in 0..4 {
+                accumulators[j] += a_number * b_numbers[j];
+            }
         }
     }
-    unsafe { *c.add(row * n + left).cast() = Quad(sums) };
+
+    // Store all four at once.
+    unsafe { *c.add(row * n + left).cast::<Quad>() = Quad(accumulators) };
 }

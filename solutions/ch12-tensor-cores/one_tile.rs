@@ -7,21 +7,41 @@ use kernel_support::tensor::mma_f16;
 
 kernel_support::requires!(sm_75);
 
+/// How many numbers there are in a row of A, of B and of the result.
+const ROW_LEN: usize = 8;
+
 /// Two `f16`s in one register, with the first in its low half.
 fn pack(first: u16, second: u16) -> u32 {
-    u32::from(first) | u32::from(second) << 16
+    u32::from(first) | (u32::from(second) << 16)
 }
 
+/// Works out C = A·B with one `mma`.
+///
 /// # Safety
 /// Launch one block of 32 threads. `c` must have room for 128 numbers.
 #[kernel]
 pub unsafe fn one_tile(a: &[u16], b: &[u16], c: *mut f32) {
     let lane = thread::thread_idx_x() as usize;
-    let (group, pair) = (lane / 4, 2 * (lane % 4));
-    let of_a = [group, group + 8].map(|row| pack(a[row * 8 + pair], a[row * 8 + pair + 1]));
-    let of_b = [pack(b[pair * 8 + group], b[(pair + 1) * 8 + group])];
-    let sums = unsafe { mma_f16(of_a, of_b, [0.0; 4]) };
-    for (i, sum) in sums.into_iter().enumerate() {
-        unsafe { *c.add((group + i / 2 * 8) * 8 + pair + i % 2) = sum };
+    // Four lanes make a group, which shares a row of 8. Each takes two neighbours in that row.
+    let group = lane / 4;
+    let pair = 2 * (lane % 4);
+
+    // Of A: two neighbours in row `group`, and the two that are 8 rows below them.
+    let upper = group * ROW_LEN + pair;
+    let lower = (group + 8) * ROW_LEN + pair;
+    let a_fragment = [pack(a[upper], a[upper + 1]), pack(a[lower], a[lower + 1])];
+
+    // Of B: two numbers in column `group`, one above the other.
+    let b_first = pair * ROW_LEN + group;
+    let b_second = (pair + 1) * ROW_LEN + group;
+    let b_fragment = [pack(b[b_first], b[b_second])];
+
+    let accumulators = unsafe { mma_f16(a_fragment, b_fragment, [0.0; 4]) };
+
+    // Accumulators 0 and 1 are neighbours in row `group`, and 2 and 3 are 8 rows below them.
+    for i in 0..4 {
+        let row = group + i / 2 * 8;
+        let column = pair + i % 2;
+        unsafe { *c.add(row * ROW_LEN + column) = accumulators[i] };
     }
 }

@@ -107,7 +107,8 @@ pub fn careless_sum() {
     section("A careless sum");
     let mut table = Table::new(&["numbers added", "total in f32", "total in f64"]);
     // ANCHOR: careless
-    let (mut careless, mut careful) = (0.0f32, 0.0f64);
+    let mut careless = 0.0f32;
+    let mut careful = 0.0f64;
     let mut added = 0;
     for count in [1_000, 1_000_000, 10_000_000, 40_000_000, 100_000_000] {
         for i in added..count {

@@ -38,7 +38,8 @@ pub struct Gram<'s> {
 impl<'s> Gram<'s> {
     pub fn new(stream: &'s Stream, n: usize) -> Result<Self> {
         let len = n.saturating_mul(n);
-        let (product, r) = (stream.alloc(len)?, ops::random_uniform(stream, SEED, len)?);
+        let product = stream.alloc(len)?;
+        let r = ops::random_uniform(stream, SEED, len)?;
         Ok(Self { stream, shape: Shape::new(n, n, n).with_b_transposed(), r, product })
     }
 

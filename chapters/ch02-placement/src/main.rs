@@ -72,7 +72,7 @@ fn placed_three_ways(device: &Device) -> Result<()> {
     section("Placed by default");
     multiply(&on_device, &on_device)?;
 
-    section("Inputs pinned to the CPU");
+    section("Inputs kept on the CPU");
     multiply(&Place::Cpu, &on_device)?;
 
     section("All on the CPU");

@@ -41,11 +41,13 @@ impl Matrix {
     // ANCHOR: product
     /// An operation runs where its inputs are, so any that are elsewhere must move first.
     pub fn product(name: &'static str, a: Self, b: Self, place: &Place) -> Result<Self> {
-        let ((m, k), (_, n)) = (a.shape, b.shape);
+        let (m, k) = a.shape;
+        let (_, n) = b.shape;
         let numbers = match place {
             Place::Cpu => Numbers::OnHost(a.into_host()?.dot(&b.into_host()?)),
             Place::Device(stream) => {
-                let (a, b) = (a.into_device(stream)?, b.into_device(stream)?);
+                let a = a.into_device(stream)?;
+                let b = b.into_device(stream)?;
                 let c = ops::matmul(stream, &a, &b, ops::Shape::new(m, k, n))?;
                 Numbers::OnDevice(stream.clone(), c)
             }

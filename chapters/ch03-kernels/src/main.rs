@@ -1,6 +1,7 @@
 //! Chapter 3: your first kernels.
 
 mod bare;
+mod more_rust;
 mod speed;
 
 use anyhow::{Result, bail};
@@ -31,6 +32,7 @@ fn run(args: &Args) -> Result<()> {
     no_guard()?;
     a_panic(stream)?;
     printing(stream)?;
+    more_rust::examples();
     speed::with_and_without_copies(&chapter)?;
     bare::same_launch_in_cudarc(&chapter.device)
 }
@@ -95,14 +97,18 @@ fn who_am_i(stream: &Stream) -> Result<()> {
     section("Who am I");
     // ANCHOR: who_am_i
     let config = LaunchConfig::new(3, 4); // 3 blocks of 4 threads
-    let (mut blocks, mut threads) = (stream.alloc(12)?, stream.alloc(12)?);
+    let mut blocks = stream.alloc(12)?;
+    let mut threads = stream.alloc(12)?;
     // SAFETY: both buffers have room for the 12 threads.
     unsafe { kernels::first::who_am_i(stream, config, &mut blocks, &mut threads)? };
     // ANCHOR_END: who_am_i
-    let (blocks, threads) = (stream.clone_dtoh(&blocks)?, stream.clone_dtoh(&threads)?);
+    let blocks = stream.clone_dtoh(&blocks)?;
+    let threads = stream.clone_dtoh(&threads)?;
 
     let mut table = Table::new(&["i", "block", "thread"]);
-    (0..12).for_each(|i| table.row(&[&i, &blocks[i], &threads[i]]));
+    for i in 0..12 {
+        table.row(&[&i, &blocks[i], &threads[i]]);
+    }
     println!("{table}");
     let expected: Vec<u32> = (0..12).map(|i| i / 4).chain((0..12).map(|i| i % 4)).collect();
     check_against_cpu(&expected, &[blocks, threads].concat())
@@ -134,7 +140,8 @@ fn many_blocks(stream: &Stream) -> Result<()> {
     section("Many blocks");
     let numbers = counting(1500);
     let config = covering(numbers.len())?;
-    let (threads, len) = (config.threads(), numbers.len() as u64);
+    let threads = config.threads();
+    let len = numbers.len() as u64;
     println!(
         "{} blocks of {} make {threads} threads for {len} numbers, so {} are spare",
         config.grid_dim,

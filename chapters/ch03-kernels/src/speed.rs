@@ -19,9 +19,12 @@ struct Times {
 
 pub fn with_and_without_copies(chapter: &Chapter) -> Result<()> {
     section("Many numbers");
-    let (stream, len) = (&chapter.stream, chapter.size(1_000_000, FULL_SIZE, |len| 8 * len)?);
-    let (mut input, mut output) = (stream.alloc(len)?, stream.alloc(len)?);
-    let (config, numbers) = (covering(len)?, course::host_vec(len, |i| i as f32)?);
+    let stream = &chapter.stream;
+    let len = chapter.size(1_000_000, FULL_SIZE, |len| 8 * len)?;
+    let mut input = stream.alloc(len)?;
+    let mut output = stream.alloc(len)?;
+    let config = covering(len)?;
+    let numbers = course::host_vec(len, |i| i as f32)?;
     let mut doubled = course::host_vec(len, |_| 0.0)?;
     println!(
         "{} numbers, in {} blocks of {} threads",

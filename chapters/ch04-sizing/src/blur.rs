@@ -81,13 +81,16 @@ pub fn a_photo(stream: &Stream, picture: &Picture, passes: u32, output: &Path) -
 }
 
 fn shapes(trial: &mut Trial, size: usize) -> Result<()> {
-    let (stream, side) = (&trial.stream.clone(), size.isqrt().min(16_384) as u32);
+    let stream = &trial.stream.clone();
+    let side = size.isqrt().min(16_384) as u32;
     let pixels = host_vec((side * side) as usize, |i| (i as u32).wrapping_mul(0x9e37_79b9))?;
-    let (input, mut output) = (stream.clone_htod(&pixels)?, stream.alloc(pixels.len())?);
+    let input = stream.clone_htod(&pixels)?;
+    let mut output = stream.alloc(pixels.len())?;
     let expected = blur_on_cpu(&pixels, side);
     trial.describe(format!("a picture of {0}×{0} pixels", grouped(side.into())));
     for block in [(256, 1), (32, 8), (16, 16), (8, 32), (1, 256)] {
-        let (name, config) = (format!("{}×{}", block.0, block.1), covering(side, side, block));
+        let name = format!("{}×{}", block.0, block.1);
+        let config = covering(side, side, block);
         // SAFETY: they are different buffers, each the size of the picture.
         trial.compare((&name, Work::Unstated), (&mut output, &expected), |output| unsafe {
             kernels::images::blur(stream, config, &input, output, side, side)

@@ -7,7 +7,10 @@ use gpu::{LaunchConfig, Stream};
 // ANCHOR: covering
 /// Enough blocks to give each pixel a thread: x runs along a row, and y down the rows.
 pub fn covering(width: u32, height: u32, block: (u32, u32)) -> LaunchConfig {
-    LaunchConfig::new((width.div_ceil(block.0), height.div_ceil(block.1)), block)
+    let (block_width, block_height) = block;
+    let blocks_across = width.div_ceil(block_width);
+    let blocks_down = height.div_ceil(block_height);
+    LaunchConfig::new((blocks_across, blocks_down), block)
 }
 // ANCHOR_END: covering
 
@@ -28,7 +31,8 @@ pub fn two_dimensions(stream: &Stream) -> Result<()> {
     unsafe { kernels::images::which_block(stream, config, &mut cells, width, height)? };
     // ANCHOR_END: which_block
     let cells = stream.clone_dtoh(&cells)?;
-    let (grid, block) = (config.grid_dim, config.block_dim);
+    let grid = config.grid_dim;
+    let block = config.block_dim;
     println!(
         "{width} columns and {height} rows, under a grid of {grid} blocks of {block} threads:"
     );
@@ -40,9 +44,10 @@ pub fn two_dimensions(stream: &Stream) -> Result<()> {
 
 pub fn three_dimensions(stream: &Stream) -> Result<()> {
     section("Three dimensions");
-    let greys: [u8; 8] = [0, 40, 80, 120, 160, 200, 240, 252];
     // ANCHOR: fade
-    let (width, height, frames) = (4, 2, 4);
+    let greys: [u8; 8] = [0, 40, 80, 120, 160, 200, 240, 252];
+    let (width, height) = (4, 2);
+    let frames = 4;
     let mut config = covering(width, height, (32, 8));
     config.grid_dim.z = frames;
     let picture = stream.clone_htod(&greys)?;

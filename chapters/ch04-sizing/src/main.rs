@@ -30,7 +30,8 @@ fn main() -> ExitCode {
 
 fn run(args: &Args) -> Result<()> {
     let chapter = Chapter::start(&args.common)?;
-    let (stream, input) = (&chapter.stream, args.image.as_deref());
+    let stream = &chapter.stream;
+    let input = args.image.as_deref();
     pictures::check_output(&args.output, input)?;
     if let Some(path) = input {
         return blur::a_photo(stream, &Picture::open(path)?, args.passes, &args.output);

@@ -19,15 +19,18 @@ pub fn warps() -> Result<()> {
     let mut table = Table::new(&["block", "warps in it", "lanes at work", "instructions"]);
     for block in [1, 16, 32, 33, 48, 64, 256] {
         let (result, log) = simulate(SimOptions::default(), |stream| {
-            let (input, mut output) =
-                (stream.alloc_zeros(LEN as usize)?, stream.alloc(LEN as usize)?);
-            let config = LaunchConfig::new(LEN / block, block);
+            let input = stream.alloc_zeros(LEN as usize)?;
+            let mut output = stream.alloc(LEN as usize)?;
+            // ANCHOR: warps
+            let config = LaunchConfig::new(LEN.div_ceil(block), block);
             // SAFETY: `output` is as long as `input`.
             unsafe { kernels::first::double(stream, config, &input, &mut output)? };
+            // ANCHOR_END: warps
             stream.synchronize()
         });
         result?;
-        let (warps, instructions) = (block.div_ceil(32), grouped(log.counters().instructions));
+        let warps = block.div_ceil(32);
+        let instructions = grouped(log.counters().instructions);
         table.row(&[&block, &warps, &format!("{block} of {}", 32 * warps), &instructions]);
     }
     println!("Doubling {} numbers, counted on the simulator:\n{table}", grouped(LEN.into()));
@@ -36,9 +39,8 @@ pub fn warps() -> Result<()> {
 
 pub fn limits() {
     section("Limits");
-    let ([bx, by, bz], [gx, gy, gz]) = [LaunchConfig::MAX_BLOCK, LaunchConfig::MAX_GRID]
-        .map(|limits| limits.map(|limit| grouped(limit.into())))
-        .into();
+    let [bx, by, bz] = LaunchConfig::MAX_BLOCK.map(|limit| grouped(limit.into()));
+    let [gx, gy, gz] = LaunchConfig::MAX_GRID.map(|limit| grouped(limit.into()));
     let in_all = grouped(LaunchConfig::MAX_BLOCK_THREADS.into());
     println!("threads in a block: {in_all} in all; {bx} along x, {by} along y, {bz} along z");
     println!("blocks in a grid:   {gx} along x, {gy} along y, {gz} along z");

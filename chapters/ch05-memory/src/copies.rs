@@ -6,6 +6,7 @@ use course::recorded::Work;
 use course::{Table, grouped, host_vec};
 use gpu::{Stream, format_bytes};
 
+/// One copy in each direction, from ordinary and from pinned memory.
 pub const DIRECTIONS: Experiment = Experiment {
     name: "directions",
     sizes: (100_000, 25_000_000),
@@ -13,8 +14,10 @@ pub const DIRECTIONS: Experiment = Experiment {
     columns: &[],
     run: directions,
 };
+/// The same bytes, in more and more copies.
 pub const PIECES: Experiment =
     Experiment { name: "pieces", sizes: (100_000, 1_000_000), run: pieces, ..DIRECTIONS };
+/// Ten steps, with and without a trip to the host between them.
 pub const STEPS: Experiment =
     Experiment { name: "steps", sizes: (10_000, 10_000_000), run: steps, ..DIRECTIONS };
 
@@ -28,8 +31,10 @@ fn expect_equal(expected: &[f32], actual: &[f32]) -> Result<()> {
 }
 
 fn directions(trial: &mut Trial, len: usize) -> Result<()> {
-    let (stream, work) = (&trial.stream.clone(), Work::Bytes(4 * len));
-    let (expected, mut buffer) = (numbers(len)?, stream.alloc(len)?);
+    let stream = &trial.stream.clone();
+    let work = Work::Bytes(4 * len);
+    let expected = numbers(len)?;
+    let mut buffer = stream.alloc(len)?;
     trial.describe(format!("{} to move", format_bytes(4 * len as u64)));
     // ANCHOR: pinned
     let mut ordinary = host_vec(len, |_| 0.0)?;
@@ -56,15 +61,18 @@ fn directions(trial: &mut Trial, len: usize) -> Result<()> {
 }
 
 fn pieces(trial: &mut Trial, len: usize) -> Result<()> {
-    let (stream, numbers) = (&trial.stream.clone(), numbers(len)?);
+    let stream = &trial.stream.clone();
+    let numbers = numbers(len)?;
     let mut buffer = stream.alloc(len)?;
     trial.describe(format!("{} to move", format_bytes(4 * len as u64)));
     for (name, pieces) in [("in-one-piece", 1), ("in-100-pieces", 100), ("in-1000-pieces", 1000)] {
-        let each = len.div_ceil(pieces);
+        let piece_len = len.div_ceil(pieces);
         trial.compare((name, Work::Bytes(4 * len)), (&mut buffer, &numbers), |buffer| {
             // ANCHOR: pieces
-            for (piece, start) in numbers.chunks(each).zip((0..).step_by(each)) {
-                stream.memcpy_htod(piece, &mut buffer.slice_mut(start..start + piece.len())?)?;
+            for start in (0..len).step_by(piece_len) {
+                let end = len.min(start + piece_len);
+                let mut place = buffer.slice_mut(start..end)?;
+                stream.memcpy_htod(&numbers[start..end], &mut place)?;
             }
             // ANCHOR_END: pieces
             Ok(())
@@ -76,14 +84,19 @@ fn pieces(trial: &mut Trial, len: usize) -> Result<()> {
 // ANCHOR: commuting
 /// Doubles ten times, with a function that takes and returns the host's numbers.
 fn commuting(stream: &Stream, numbers: &[f32]) -> Result<Vec<f32>> {
-    (0..10).try_fold(numbers.to_vec(), |numbers, _| staying(stream, &numbers, 1))
+    let mut numbers = numbers.to_vec();
+    for _ in 0..10 {
+        numbers = staying(stream, &numbers, 1)?;
+    }
+    Ok(numbers)
 }
 // ANCHOR_END: commuting
 
 // ANCHOR: staying
 /// Copies in, doubles so many `times`, and copies out.
 fn staying(stream: &Stream, numbers: &[f32], times: u32) -> Result<Vec<f32>> {
-    let (mut current, mut next) = (stream.clone_htod(numbers)?, stream.alloc(numbers.len())?);
+    let mut current = stream.clone_htod(numbers)?;
+    let mut next = stream.alloc(numbers.len())?;
     let config = ops::filling(stream, numbers.len(), 256);
     for _ in 0..times {
         // SAFETY: the buffers have one length.
@@ -98,6 +111,7 @@ type Way = fn(&Stream, &[f32]) -> Result<Vec<f32>>;
 const WAYS: [(&str, Way); 2] =
     [("commuting", commuting), ("staying", |stream, numbers| staying(stream, numbers, 10))];
 
+/// Prints the launches and copies that each way makes.
 pub fn count_the_copies(stream: &Stream) -> Result<()> {
     let numbers = numbers(10_000)?;
     let mut table = Table::new(&["", "launches", "copies", "bytes copied"]);
@@ -114,7 +128,8 @@ pub fn count_the_copies(stream: &Stream) -> Result<()> {
 }
 
 fn steps(trial: &mut Trial, len: usize) -> Result<()> {
-    let (stream, numbers) = (&trial.stream.clone(), numbers(len)?);
+    let stream = &trial.stream.clone();
+    let numbers = numbers(len)?;
     let expected = host_vec(len, |i| 1024.0 * numbers[i])?;
     trial.describe(format!("{} numbers", grouped(len as u64)));
     for (name, way) in WAYS {

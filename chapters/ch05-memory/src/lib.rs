@@ -8,6 +8,7 @@ pub mod transpose;
 
 use course::experiment::Experiment;
 
+/// Everything that the chapter times.
 pub const EXPERIMENTS: [Experiment; 7] = [
     copies::DIRECTIONS,
     copies::PIECES,

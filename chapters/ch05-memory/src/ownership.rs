@@ -6,12 +6,15 @@ use gpu::cudarc::driver::CudaStream;
 use gpu::{Buffer, Stream, format_bytes};
 use std::sync::Arc;
 
+/// Prints the memory that is held, after each of a few steps.
 pub fn watching_memory(stream: &Stream) -> Result<()> {
     section("Watching memory");
-    let (device, mut table) = (stream.device(), Table::new(&["after", "our buffers hold", "free"]));
+    let device = stream.device();
+    let mut table = Table::new(&["after", "our buffers hold", "free"]);
     // ANCHOR: watching
     let mut look = |step: &str| -> Result<()> {
-        let (ours, free) = (device.allocated(), device.free_memory()?);
+        let ours = device.allocated();
+        let free = device.free_memory()?;
         table.row(&[&step, &format_bytes(ours), &format!("{} MB", free / 1_000_000)]);
         Ok(())
     };
@@ -32,10 +35,12 @@ pub fn watching_memory(stream: &Stream) -> Result<()> {
     Ok(())
 }
 
+/// Has cudarc write to one of our buffers, with no copy.
 pub fn lending_a_buffer(stream: &Stream) -> Result<()> {
     section("Lending a buffer");
     let mut buffer = stream.clone_htod(&[1.0f32, 2.0, 3.0, 4.0])?;
-    let (address, len) = (varies(format!("{:#x}", buffer.device_ptr())), buffer.len());
+    let address = varies(format!("{:#x}", buffer.device_ptr()));
+    let len = buffer.len();
     println!("All that another library needs to know, as the CUDA Array Interface says it:");
     println!("{{'shape': ({len},), 'typestr': '<f4', 'data': ({address}, False), 'version': 3}}");
     let Some(raw) = stream.as_cudarc() else {

@@ -4,13 +4,16 @@ use anyhow::{Result, ensure};
 use course::{Table, check_against_cpu, expect_a_finding, preview, section, simulate};
 use gpu::{LaunchConfig, Multiprocessor, Needs, SimOptions, Stream};
 
+/// Reverses two runs of numbers, each in the shared memory of its own block.
 pub fn reversing(stream: &Stream) -> Result<()> {
     section("Shared memory");
     // ANCHOR: reverse
     let numbers: Vec<u32> = (0..128).collect();
-    let (input, mut output) = (stream.clone_htod(&numbers)?, stream.alloc(128)?);
+    let input = stream.clone_htod(&numbers)?;
+    let mut output = stream.alloc(128)?;
+    let config = LaunchConfig::new(2, 64);
     // SAFETY: there is a block of 64 threads for each run of 64 numbers.
-    unsafe { kernels::sharing::reverse(stream, LaunchConfig::new(2, 64), &input, &mut output)? };
+    unsafe { kernels::sharing::reverse(stream, config, &input, &mut output)? };
     // ANCHOR_END: reverse
     let reversed = stream.clone_dtoh(&output)?;
     for (block, (before, after)) in numbers.chunks(64).zip(reversed.chunks(64)).enumerate() {
@@ -20,11 +23,13 @@ pub fn reversing(stream: &Stream) -> Result<()> {
     check_against_cpu(&expected, &reversed)
 }
 
+/// Shows the race that the barrier prevents.
 pub fn no_barrier() -> Result<()> {
     section("No barrier");
     println!("This runs on the simulator: a GPU would give some answer, and say nothing.");
     let (outcome, _) = simulate(SimOptions::checked(), |stream| {
-        let (input, mut output) = (stream.alloc_zeros(64)?, stream.alloc(64)?);
+        let input = stream.alloc_zeros(64)?;
+        let mut output = stream.alloc(64)?;
         let config = LaunchConfig::new(1, 64);
         // SAFETY: none!
         unsafe { kernels::sharing::reverse_without_barrier(stream, config, &input, &mut output)? };
@@ -33,6 +38,7 @@ pub fn no_barrier() -> Result<()> {
     expect_a_finding(outcome)
 }
 
+/// Prints how many blocks fit on a multiprocessor, as their tiles grow.
 pub fn occupancy() {
     section("Occupancy and shared memory");
     let cards = [Multiprocessor::T4, Multiprocessor::RTX_4090, Multiprocessor::H100];
@@ -49,14 +55,18 @@ pub fn occupancy() {
     println!("Blocks of 256 threads, with 32 registers each:\n{table}");
 }
 
+/// Counts the wavefronts of one read, at several strides.
 pub fn banks() -> Result<()> {
     section("Banks");
     let mut table = Table::new(&["stride", "banks of lanes 0 to 7", "wavefronts"]);
     for stride in [1, 2, 3, 8, 32, 33, 0] {
         let (words, log) = simulate(SimOptions::default(), |stream| {
-            let (config, mut output) = (LaunchConfig::new(1, 32), stream.alloc(32)?);
+            // ANCHOR: banks
+            let config = LaunchConfig::new(1, 32);
+            let mut output = stream.alloc(32)?;
             // SAFETY: there are 32 threads, and room for 32 numbers.
             unsafe { kernels::sharing::read_banks(stream, config, stride, &mut output)? };
+            // ANCHOR_END: banks
             stream.clone_dtoh(&output)
         });
         let words = words?;

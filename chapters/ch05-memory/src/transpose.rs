@@ -7,6 +7,7 @@ use course::{grouped, host_vec};
 use gpu::LaunchConfig;
 use kernels::transpose::{naive, padded, tiled};
 
+/// The four transposes, and a copy to compare them with.
 pub const LADDER: Experiment = Experiment {
     name: "transpose",
     sizes: (256 * 256, 8192 * 8192),
@@ -16,25 +17,32 @@ pub const LADDER: Experiment = Experiment {
 };
 
 fn ladder(trial: &mut Trial, size: usize) -> Result<()> {
-    let (stream, n) = (&trial.stream.clone(), size.isqrt());
-    let (input, mut output) = (ops::random_uniform(stream, 1, n * n)?, stream.alloc(n * n)?);
+    let stream = &trial.stream.clone();
+    let n = size.isqrt();
+    let input = ops::random_uniform(stream, 1, n * n)?;
+    let mut output = stream.alloc(n * n)?;
     let expected = host_vec(n * n, |i| ops::uniform(1, (i % n * n + i / n) as u64))?;
     let work = Work::Bytes(8 * n * n);
     trial.describe(format!("a matrix of {0}×{0}", grouped(n as u64)));
-    // ANCHOR: launches
     let side = n as u32;
-    let for_each_element = LaunchConfig::new((side.div_ceil(32), side.div_ceil(8)), (32, 8));
-    let for_each_tile = LaunchConfig::new((side.div_ceil(32), side.div_ceil(32)), (32, 8));
-    // ANCHOR_END: launches
-    // SAFETY: both buffers are n×n, and the launches cover them.
-    trial.compare(("naive", work), (&mut output, &expected), |output| unsafe {
-        naive(stream, for_each_element, &input, output, n, n)
+    trial.compare(("naive", work), (&mut output, &expected), |output| {
+        // ANCHOR: naive
+        let for_each_element = LaunchConfig::new((side.div_ceil(32), side.div_ceil(8)), (32, 8));
+        // SAFETY: both buffers are n×n, and the launch covers them.
+        unsafe { naive(stream, for_each_element, &input, output, n, n) }
+        // ANCHOR_END: naive
     })?;
-    trial.compare(("tiled", work), (&mut output, &expected), |output| unsafe {
-        tiled(stream, for_each_tile, &input, output, n, n)
+    trial.compare(("tiled", work), (&mut output, &expected), |output| {
+        // ANCHOR: tiled
+        let for_each_tile = LaunchConfig::new((side.div_ceil(32), side.div_ceil(32)), (32, 8));
+        // SAFETY: both buffers are n×n, and there is a block for each tile.
+        unsafe { tiled(stream, for_each_tile, &input, output, n, n) }
+        // ANCHOR_END: tiled
     })?;
-    trial.compare(("padded", work), (&mut output, &expected), |output| unsafe {
-        padded(stream, for_each_tile, &input, output, n, n)
+    trial.compare(("padded", work), (&mut output, &expected), |output| {
+        let for_each_tile = LaunchConfig::new((side.div_ceil(32), side.div_ceil(32)), (32, 8));
+        // SAFETY: as for `tiled`.
+        unsafe { padded(stream, for_each_tile, &input, output, n, n) }
     })?;
     trial.compare(("tuned", work), (&mut output, &expected), |output| {
         ops::transpose_into(stream, &input, output, (n, n))

@@ -22,7 +22,9 @@ pub const ALL: [Experiment; 1] = [QUERY];
 
 // ANCHOR: query
 fn mean_of_the_larger(table: &Frame) -> Result<Frame> {
-    table.filter(&table.column("value")?.compare(Test::Greater, 0.5)?)?.group_mean("key", "value")
+    let is_large = table.column("value")?.compare(Test::Greater, 0.5)?;
+    let larger = table.filter(&is_large)?;
+    larger.group_mean("key", "value")
 }
 // ANCHOR_END: query
 

@@ -7,7 +7,7 @@ use ch09_dataframes::experiments;
 use clap::Parser;
 use course::{Chapter, section};
 use std::process::ExitCode;
-use story::{flights, own_file};
+use story::{flights, inside, own_file};
 
 /// Asks questions of 336,776 real flights, with a small dataframe library that runs on the device.
 #[derive(Parser)]
@@ -38,6 +38,8 @@ fn run(args: &Args) -> Result<()> {
     flights::a_function_of_your_own(table)?;
     flights::a_raw_kernel(table)?;
     flights::rolling(table)?;
+    inside::a_filter(&chapter.device)?;
+    inside::a_hash_table(&chapter.device)?;
     section("A hundred million rows");
     experiments::QUERY.show(&chapter)
 }

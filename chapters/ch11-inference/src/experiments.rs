@@ -32,11 +32,27 @@ fn serving(trial: &mut Trial, n: usize) -> Result<()> {
     let work = Work::Unstated;
     trial.describe(format!("[1, {0}, {0}] × [{0}, {0}], and the weights already on the device", n));
 
+    // ANCHOR: infer
+    // Copies X to the device, and queues the model. The outputs stay on the device.
+    let infer = |x: &[f32]| {
+        let on_device = Array::from_slice(device, &[1, n, n], x)?;
+        session.run(vec![on_device])
+    };
+    // ANCHOR_END: infer
+    // ANCHOR: fresh
+    let fresh = |y: &mut Vec<f32>| {
+        let outputs = infer(&x)?;
+        *y = outputs[0].to_vec()?;
+        Ok(())
+    };
+    // ANCHOR_END: fresh
     // ANCHOR: serve
-    let infer = |x: &[f32]| session.run(vec![Array::from_slice(device, &[1, n, n], x)?]);
-    let serve = |x: &[f32], y: &mut [f32]| Ok(stream.memcpy_dtoh(infer(x)?[0].buffer(), y)?);
+    let serve = |x: &[f32], y: &mut [f32]| {
+        let outputs = infer(x)?;
+        stream.memcpy_dtoh(outputs[0].buffer(), y)?;
+        Ok(())
+    };
     // ANCHOR_END: serve
-    let fresh = |y: &mut Vec<f32>| infer(&x)?[0].to_vec().map(|new| *y = new);
     trial.contender(("into-a-new-Vec", work), &mut Vec::new(), fresh, |y| check(y))?;
     trial.contender(
         ("into-the-same-Vec", work),
@@ -45,7 +61,8 @@ fn serving(trial: &mut Trial, n: usize) -> Result<()> {
         |y| check(y),
     )?;
     // ANCHOR: pinned
-    let (mut pinned_x, mut pinned_y) = (device.alloc_pinned(n * n)?, device.alloc_pinned(n * n)?);
+    let mut pinned_x = device.alloc_pinned(n * n)?;
+    let mut pinned_y = device.alloc_pinned(n * n)?;
     pinned_x.copy_from_slice(&x);
     // ANCHOR_END: pinned
     trial.contender(("pinned", work), &mut pinned_y, |y| serve(&pinned_x, y), |y| check(y))?;

@@ -8,7 +8,9 @@ use onnx::Model;
 
 // ANCHOR: network
 /// Chapter 10's network, with its scaler in front, so that it takes examples as they come.
-pub fn network(scaler: &Scaler, Network { hidden, output }: &Network) -> Result<Model> {
+pub fn network(scaler: &Scaler, network: &Network) -> Result<Model> {
+    let hidden = &network.hidden;
+    let output = &network.output;
     Ok(Model::default()
         .input("features", &format!("batch {}", scaler.mean.len()))
         .output("chances", &format!("batch {}", output.bias.len()))

@@ -9,7 +9,7 @@ use course::{Chapter, section};
 use gpu::Choice;
 use scaling::Cluster;
 use std::process::ExitCode;
-use story::{devices, jobs, limits};
+use story::{devices, jobs, limits, workers};
 
 /// Shares work among streams and devices; or, when `mpirun` starts it, among processes.
 #[derive(Parser)]
@@ -46,6 +46,7 @@ fn run(args: &Args) -> Result<()> {
     section("Graphs");
     experiments::GRAPH.show(&chapter)?;
     devices::peer_copy(&cluster)?;
+    workers::ten_numbers()?;
     let flights = jobs::all(&cluster, sizes)?;
     devices::within_a_budget(&chapter.device, &flights, args.budget)?;
     limits::on_paper()

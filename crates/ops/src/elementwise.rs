@@ -30,12 +30,18 @@ pub fn add_into(
 ) -> Result<()> {
     let views = [a.as_view(), b.as_view(), sums.as_view()];
     let len = same_length("add", &views.map(|view| view.len()))?;
-    // SAFETY: the lengths are equal, and the alignment has been looked at.
-    unsafe {
-        if is_aligned(&views) {
-            kernels::add::add_wide(stream, covering(len, 4 * 256, 256), a, b, sums)
-        } else {
-            kernels::add::add(stream, covering(len, 256, 256), a, b, sums)
-        }
+    // ANCHOR: launch
+    const THREADS: u32 = 256;
+    if is_aligned(&views) {
+        let per_block = 4 * THREADS as usize;
+        let config = covering(len, per_block, THREADS);
+        // SAFETY: the lengths are equal, and all three start at a multiple of 16 bytes.
+        unsafe { kernels::add::add_wide(stream, config, a, b, sums) }
+    } else {
+        let per_block = THREADS as usize;
+        let config = covering(len, per_block, THREADS);
+        // SAFETY: the lengths are equal.
+        unsafe { kernels::add::add(stream, config, a, b, sums) }
     }
+    // ANCHOR_END: launch
 }

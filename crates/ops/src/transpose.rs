@@ -2,7 +2,7 @@
 
 use crate::{covering, same_length};
 use gpu::{DeviceSlice, DeviceSliceMut, Error, Result, Stream};
-use kernels::shapes::{TRANSPOSE_THREADS, TUNED_TRANSPOSE_TILE as TILE};
+use kernels::shapes::{TRANSPOSE_THREADS, TUNED_TRANSPOSE_TILE as BIG_TILE};
 
 /// Writes the transpose of the `rows`×`columns` matrix `input`.
 pub fn transpose_into(
@@ -17,7 +17,10 @@ pub fn transpose_into(
     } else if len == 0 {
         return Ok(());
     }
-    let config = covering(rows.div_ceil(TILE) * columns.div_ceil(TILE), 1, TRANSPOSE_THREADS);
+    // ANCHOR: launch
+    let tiles = rows.div_ceil(BIG_TILE) * columns.div_ceil(BIG_TILE);
+    let config = covering(tiles, 1, TRANSPOSE_THREADS); // one block for each
     // SAFETY: there is a block for each tile, and the lengths fit the shape.
     unsafe { kernels::transpose::tuned(stream, config, input, output, rows, columns) }
+    // ANCHOR_END: launch
 }

@@ -2,19 +2,25 @@
 
 #![allow(dead_code)]
 
+/// The `kind` of a column of `i64`.
 pub const INT: u32 = 0;
+/// The `kind` of a column of `f64`.
 pub const FLOAT: u32 = 1;
+/// The `kind` of a column of UTF-8 text.
 pub const TEXT: u32 = 2;
 
 /// A row number that stands for no row.
 pub const NO_ROW: u32 = u32::MAX;
 
-/// Outcomes of a comparison. A test is the set of those that pass it.
-pub const LESS: u32 = 1;
-pub const EQUAL: u32 = 2;
-pub const GREATER: u32 = 4;
+// Each outcome of a comparison is one bit, so a test is the set of the outcomes that pass it.
+/// The row is less than what it is compared with.
+pub const LESS: u32 = 0b0001;
+/// The two are equal.
+pub const EQUAL: u32 = 0b0010;
+/// The row is greater.
+pub const GREATER: u32 = 0b0100;
 /// One side is NaN.
-pub const UNORDERED: u32 = 8;
+pub const UNORDERED: u32 = 0b1000;
 
 /// The slots of the first hash table that a group-by tries.
 pub const FIRST_SLOTS: usize = 8192;
@@ -32,7 +38,9 @@ pub struct Cells {
     pub offsets: u64,
     /// A bit for each row, which is 0 where it is null. With no nulls, the address is 0.
     pub validity: u64,
+    /// How many rows there are, nulls included.
     pub len: u32,
+    /// `INT`, `FLOAT` or `TEXT`.
     pub kind: u32,
 }
 // ANCHOR_END: cells

@@ -10,15 +10,17 @@ pub const EACH: usize = 4;
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Plan {
-    /// With leading 1s, if the result has fewer axes.
+    /// The result's shape, with leading 1s if it has fewer than `AXES` axes.
     pub shape: [u32; AXES],
+    /// How many elements the result has.
     pub len: u32,
-    /// 1 if every input is laid out just as the result is, and aligned.
+    /// 1 if every input is contiguous ("dense"), and starts at a multiple of `EACH`. Otherwise 0.
     pub is_dense: u32,
+    /// For each input, where its first element is in its buffer.
     pub starts: [u32; 2],
-    /// A stride of 0 gives the same element all along an axis: that is broadcasting.
+    /// For each input, its stride along each axis. A stride of 0 is broadcasting.
     pub strides: [[u32; AXES]; 2],
-    /// For a kernel to use as it likes.
+    /// For a kernel to use as it likes, such as the 5 of `&x * 5.0`.
     pub constants: [f32; 2],
 }
 // ANCHOR_END: plan

@@ -17,7 +17,8 @@ pub unsafe fn take_ticket(draw: impl FnOnce() -> u32) -> usize {
     static mut TICKET: MaybeUninit<u32> = MaybeUninit::uninit();
 
     if thread::thread_idx_x() == 0 {
-        unsafe { TICKET = MaybeUninit::new(draw()) };
+        let ticket = draw();
+        unsafe { TICKET = MaybeUninit::new(ticket) };
     }
     thread::sync_threads();
     unsafe { TICKET.assume_init() as usize }

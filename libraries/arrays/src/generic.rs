@@ -21,8 +21,11 @@ pub trait Numbers: Sized {
 
 /// Shifts and scales each column, to a mean of 0 and a standard deviation of 1.
 pub fn standardise<A: Numbers>(table: &A) -> Result<A> {
-    let centred = table.minus(&table.column_means()?)?;
-    centred.over(&centred.times(&centred)?.column_means()?.roots()?)
+    let means = table.column_means()?;
+    let centred = table.minus(&means)?;
+    let variances = centred.times(&centred)?.column_means()?;
+    let deviations = variances.roots()?;
+    centred.over(&deviations)
 }
 // ANCHOR_END: numbers
 

@@ -131,7 +131,6 @@ impl Mask {
         Ok(self.ranks()?.1)
     }
 
-    // ANCHOR: rows
     /// How many marks come before each word, and how many there are in all.
     pub(crate) fn ranks(&self) -> Result<(Buffer<u32>, usize)> {
         let mut counts = self.stream.alloc(self.words.len() + 1)?;
@@ -141,13 +140,13 @@ impl Mask {
         starts_and_total(&self.stream, &counts)
     }
 
-    /// The numbers of the marked rows, in order.
-    pub(crate) fn rows(&self, (starts, total): &(Buffer<u32>, usize)) -> Result<Buffer<u32>> {
-        let (mut rows, len) = (self.stream.alloc(*total)?, self.len as u32);
+    /// The numbers of the marked rows, in order. The arguments are from `ranks`.
+    pub(crate) fn rows(&self, starts: &Buffer<u32>, total: usize) -> Result<Buffer<u32>> {
+        let mut rows = self.stream.alloc(total)?;
+        let len = self.len as u32;
         unsafe {
             choosing::list_rows(&self.stream, each(self.len), &self.words, starts, len, &mut rows)?
         };
         Ok(rows)
     }
-    // ANCHOR_END: rows
 }

@@ -6,10 +6,13 @@ use arrays::Array;
 use csv_file::Csv;
 use dataframes::{Frame, cell};
 use gpu::Device;
+use kernels::learning;
 use rand::{SeedableRng, rngs::SmallRng, seq::SliceRandom};
 use serde_json::Value;
 use std::collections::HashMap;
 
+/// The test set gets one in so many of each class's rows.
+const TEST_ONE_IN: usize = 5;
 /// The most different labels that a data set may have.
 pub const MOST_CLASSES: usize = 1000;
 
@@ -18,7 +21,7 @@ pub const MOST_CLASSES: usize = 1000;
 pub struct Dataset {
     /// A row for each example, on the device.
     pub features: Array,
-    /// Each example's place in `classes`.
+    /// Each example's index in `classes`.
     pub labels: Vec<u32>,
     /// Each class's name.
     pub classes: Vec<String>,
@@ -43,7 +46,8 @@ impl Dataset {
             })?;
         }
         let table = Frame::from_arrow(device, &csv.table.project(&kept)?)?;
-        let (label, place) = (name(label), |row: usize| format!("line {}", csv.lines[row]));
+        let label = name(label);
+        let place = |row: usize| format!("line {}", csv.lines[row]);
         ensure!(table.rows() > 0, "the table has no rows");
         let (labels, classes) = number_classes(&table, label, place)?;
         let features =
@@ -74,58 +78,57 @@ impl Dataset {
     pub fn split(&self, seed: u64) -> Result<(Self, Self)> {
         let mut rows: Vec<u32> = (0..self.rows() as u32).collect();
         rows.shuffle(&mut SmallRng::seed_from_u64(seed));
+        // Deal the shuffled rows out, counting each class separately.
         let mut seen = vec![0; self.classes.len()];
-        let (test, train): (Vec<u32>, Vec<u32>) = rows.iter().partition(|row| {
-            let seen = &mut seen[self.labels[**row as usize] as usize];
-            *seen += 1;
-            *seen % 5 == 2
-        });
+        let mut train = Vec::new();
+        let mut test = Vec::new();
+        for row in rows {
+            let class = self.labels[row as usize] as usize;
+            seen[class] += 1;
+            if seen[class] % TEST_ONE_IN == 2 {
+                test.push(row);
+            } else {
+                train.push(row);
+            }
+        }
         ensure!(!test.is_empty(), "no class has two rows, so none can be held back for testing");
         Ok((self.take(&train)?, self.take(&test)?))
     }
     // ANCHOR_END: split
 }
 
+// ANCHOR: take_rows
+/// A new matrix of those rows, in that order.
 pub(crate) fn take_rows(matrix: &Array, rows: &[u32]) -> Result<Array> {
-    let (stream, (_, columns)) = (matrix.stream(), matrix.dim2()?);
-    let (config, on_device) = (each(rows.len() * columns), stream.clone_htod(rows)?);
+    let stream = matrix.stream();
+    let (_, columns) = matrix.dim2()?;
+    let on_device = stream.clone_htod(rows)?;
+    let config = each(rows.len() * columns);
     Array::written(stream, &[rows.len(), columns], |output| {
+        let matrix = matrix.buffer();
         // SAFETY: there is a thread for each element, and the kernel checks the rows.
-        Ok(unsafe {
-            kernels::learning::take_rows(
-                stream,
-                config,
-                matrix.buffer(),
-                &on_device,
-                output,
-                columns as u32,
-            )
-        }?)
+        unsafe { learning::take_rows(stream, config, matrix, &on_device, output, columns as u32)? };
+        Ok(())
     })
 }
+// ANCHOR_END: take_rows
 
 fn to_matrix(table: &Frame, place: impl Fn(usize) -> String) -> Result<Array> {
     let names: Vec<&str> = table.names().collect();
-    let (stream, width) = (table.column(names[0])?.stream(), names.len() as u32);
-    let mut first_bad = stream.clone_htod(&vec![u32::MAX; names.len()])?;
+    let stream = table.column(names[0])?.stream();
     // ANCHOR: to_matrix
+    let columns = names.len() as u32;
+    let mut first_bad = stream.clone_htod(&vec![u32::MAX; names.len()])?;
+    let config = each(table.rows());
     let matrix = Array::written(stream, &[table.rows(), names.len()], |matrix| {
-        for (at, name) in (0..).zip(&names) {
-            let cells = table
-                .column(name)?
-                .number_cells()
-                .with_context(|| format!("`{name}` cannot be a feature"))?;
+        for column in 0..columns {
+            let name = names[column as usize];
+            let cells = table.column(name)?.number_cells();
+            let cells = cells.with_context(|| format!("`{name}` cannot be a feature"))?;
+            let first_bad = &mut first_bad;
             // SAFETY: there is a thread for each row, and the matrix has this column.
             unsafe {
-                kernels::learning::fill_column(
-                    stream,
-                    each(table.rows()),
-                    cells,
-                    matrix,
-                    at,
-                    width,
-                    &mut first_bad,
-                )?
+                learning::fill_column(stream, config, cells, matrix, column, columns, first_bad)?
             };
         }
         Ok(())
@@ -133,7 +136,8 @@ fn to_matrix(table: &Frame, place: impl Fn(usize) -> String) -> Result<Array> {
     // ANCHOR_END: to_matrix
     match stream.clone_dtoh(&first_bad)?.into_iter().zip(&names).min_by_key(|(row, _)| *row) {
         Some((row, name)) if row < u32::MAX => {
-            let (place, column) = (place(row as usize), table.column(name)?.to_arrow()?);
+            let place = place(row as usize);
+            let column = table.column(name)?.to_arrow()?;
             ensure!(
                 !column.is_null(row as usize),
                 "`{name}` is missing on {place}; fill it in, remove the row, or leave the column out"
@@ -153,7 +157,8 @@ fn number_classes(
     label: &str,
     place: impl Fn(usize) -> String,
 ) -> Result<(Vec<u32>, Vec<String>)> {
-    let (column, mut names) = (table.column(label)?.to_arrow()?, Vec::new());
+    let column = table.column(label)?.to_arrow()?;
+    let mut names = Vec::new();
     for row in 0..column.len() {
         names.push(match cell(&column, row) {
             Value::Null => bail!("the label `{label}` is missing on {}", place(row)),

@@ -13,9 +13,9 @@ pub const MOST_ROUNDS: usize = 300;
 
 /// Clusters that k-means has found.
 pub struct KMeans {
-    /// A row for each cluster.
+    /// The centroids: a row for each cluster.
     pub centres: Array,
-    /// The *inertia* in each round: the sum of every point's squared distance to its centre.
+    /// The *inertia* in each round: the sum of every point's squared distance to its centroid.
     pub history: Vec<f64>,
 }
 
@@ -26,41 +26,60 @@ impl KMeans {
     }
 
     // ANCHOR: fit
-    /// Moves `centres` until they settle.
-    pub fn fit_from(points: &Array, mut centres: Array) -> Result<Self> {
+    /// Moves `centroids` until they settle.
+    pub fn fit_from(points: &Array, mut centroids: Array) -> Result<Self> {
+        let (k, _) = centroids.dim2()?;
         let mut history = Vec::new();
         while !has_settled(&history) {
-            let (nearest, distances) = assign(points, &centres)?;
-            centres = move_centres(&centres, &tally(points, &nearest, centres.shape()[0])?)?;
-            history.push(distances.sum()?);
+            let (nearest, distances) = assign(points, &centroids)?;
+            let totals = tally(points, &nearest, k)?;
+            centroids = move_centres(&centroids, &totals)?;
+            let inertia = distances.sum()?;
+            history.push(inertia);
         }
-        Ok(Self { centres, history })
+        Ok(Self { centres: centroids, history })
     }
     // ANCHOR_END: fit
 
     /// Each row's cluster.
     pub fn predict(&self, points: &Array) -> Result<Vec<u32>> {
-        Ok(points.stream().clone_dtoh(&assign(points, &self.centres)?.0)?)
+        let (nearest, _) = assign(points, &self.centres)?;
+        Ok(points.stream().clone_dtoh(&nearest)?)
     }
 }
 
+// ANCHOR: has_settled
 /// Whether the inertia has stopped falling, or the rounds have run out.
 pub fn has_settled(history: &[f64]) -> bool {
-    history.len() >= MOST_ROUNDS
-        || matches!(history, [.., before, now] if before - now <= 1e-9 * now)
+    /// A fall of no more than this share of the inertia does not count.
+    const TOLERANCE: f64 = 1e-9;
+    let rounds = history.len();
+    if rounds < 2 {
+        return false;
+    }
+    let before = history[rounds - 2];
+    let now = history[rounds - 1];
+    rounds >= MOST_ROUNDS || before - now <= TOLERANCE * now
 }
+// ANCHOR_END: has_settled
 
-/// k-means++: each centre is a point, which is the likelier the farther it is from those before.
+/// k-means++: each centroid is a point, which is the likelier the farther it is from those before.
 pub fn first_centres(points: &Array, k: usize, seed: u64) -> Result<Array> {
-    let ((rows, _), mut random) = (points.dim2()?, SmallRng::seed_from_u64(seed));
+    let (rows, _) = points.dim2()?;
     ensure!((1..=rows).contains(&k), "{k} clusters cannot be made from {rows} rows");
-    let (mut chosen, mut gaps) =
-        (vec![random.random_range(0..rows as u32)], vec![f32::INFINITY; rows]);
+    let mut random = SmallRng::seed_from_u64(seed);
+    let mut chosen = vec![random.random_range(0..rows as u32)];
+    // From each point to the nearest of those chosen.
+    let mut gaps = vec![f32::INFINITY; rows];
     while chosen.len() < k {
-        let to_latest =
-            assign(points, &take_rows(points, &chosen[chosen.len() - 1..])?)?.1.to_vec()?;
-        gaps.iter_mut().zip(to_latest).for_each(|(gap, latest)| *gap = gap.min(latest));
-        let mut left = random.random::<f64>() * gaps.iter().map(|gap| f64::from(*gap)).sum::<f64>();
+        let latest = take_rows(points, &chosen[chosen.len() - 1..])?;
+        let (_, to_latest) = assign(points, &latest)?;
+        for (gap, distance) in gaps.iter_mut().zip(to_latest.to_vec()?) {
+            *gap = gap.min(distance);
+        }
+        // Lay the gaps end to end, and see in whose a random place falls.
+        let total: f64 = gaps.iter().map(|gap| f64::from(*gap)).sum();
+        let mut left = random.random::<f64>() * total;
         let next = gaps.iter().position(|gap| {
             left -= f64::from(*gap);
             left < 0.0
@@ -70,59 +89,51 @@ pub fn first_centres(points: &Array, k: usize, seed: u64) -> Result<Array> {
     take_rows(points, &chosen)
 }
 
-/// Each point's nearest centre, and the squared distance to it.
-pub fn assign(points: &Array, centres: &Array) -> Result<(Buffer<u32>, Array)> {
-    let (stream, (rows, d), (k, features)) = (points.stream(), points.dim2()?, centres.dim2()?);
+// ANCHOR: launches
+/// Each point's nearest centroid, and the squared distance to it.
+pub fn assign(points: &Array, centroids: &Array) -> Result<(Buffer<u32>, Array)> {
+    let stream = points.stream();
+    let (rows, d) = points.dim2()?;
+    let (k, features) = centroids.dim2()?;
     ensure!(
         d == features && d * k > 0,
         "points of {d} features do not go with {k} centres of {features}"
     );
+    let config = each(rows);
     let mut nearest = stream.alloc(rows)?;
-    // SAFETY: there is a thread, and a place in both outputs, for each point.
-    let distances = Array::written(stream, &[rows], |distances| unsafe {
-        Ok(learning::assign(
-            stream,
-            each(rows),
-            points.buffer(),
-            centres.buffer(),
-            &mut nearest,
-            distances,
-            d as u32,
-        )?)
+    let distances = Array::written(stream, &[rows], |distances| {
+        let points = points.buffer();
+        let centroids = centroids.buffer();
+        // SAFETY: there is a thread, and a place in both outputs, for each point.
+        unsafe {
+            learning::assign(stream, config, points, centroids, &mut nearest, distances, d as u32)?
+        };
+        Ok(())
     })?;
     Ok((nearest, distances))
 }
 
-/// A row for each of the `k` centres: the sums of its points' features, and then how many they are.
+/// A row for each of the `k` clusters: the sums of its points' features, and then their count.
 pub fn tally(points: &Array, nearest: &Buffer<u32>, k: usize) -> Result<Buffer<f64>> {
-    let (stream, (_, d)) = (points.stream(), points.dim2()?);
+    let stream = points.stream();
+    let (_, d) = points.dim2()?;
+    let config = each(points.len());
     let mut totals = stream.alloc_zeros(k * (d + 1))?;
     // SAFETY: the kernel checks every index.
-    unsafe {
-        learning::tally(
-            stream,
-            each(points.len()),
-            points.buffer(),
-            nearest,
-            &mut totals,
-            d as u32,
-        )?
-    };
+    unsafe { learning::tally(stream, config, points.buffer(), nearest, &mut totals, d as u32)? };
     Ok(totals)
 }
 
-/// The mean of each cluster, from [`tally`]'s totals. A centre with no points stays.
-pub fn move_centres(centres: &Array, totals: &Buffer<f64>) -> Result<Array> {
-    let (stream, (_, d)) = (centres.stream(), centres.dim2()?);
-    // SAFETY: there is a thread for each element.
-    Array::written(stream, centres.shape(), |new| unsafe {
-        Ok(learning::move_centres(
-            stream,
-            each(new.len()),
-            centres.buffer(),
-            totals,
-            new,
-            d as u32,
-        )?)
+/// The mean of each cluster, from [`tally`]'s totals. A centroid with no points stays.
+pub fn move_centres(centroids: &Array, totals: &Buffer<f64>) -> Result<Array> {
+    let stream = centroids.stream();
+    let (_, d) = centroids.dim2()?;
+    let config = each(centroids.len());
+    Array::written(stream, centroids.shape(), |new| {
+        let old = centroids.buffer();
+        // SAFETY: there is a thread for each element.
+        unsafe { learning::move_centres(stream, config, old, totals, new, d as u32)? };
+        Ok(())
     })
 }
+// ANCHOR_END: launches

@@ -10,6 +10,8 @@ use kernels::tiling::{Large, Tiling};
 
 /// Choosing takes a pass for each neighbour, so many more would call for a sort.
 pub const MOST_NEIGHBOURS: usize = 128;
+/// The lanes in a warp. Top-k needs a warp for each row.
+const WARP: usize = 32;
 /// Queries go in batches that need about this much memory.
 const BATCH_BYTES: usize = 256 << 20;
 
@@ -19,6 +21,7 @@ pub struct Index {
     mean: Array,
     /// A column for each point.
     points: Array,
+    /// Each point's |p|².
     norms: Array,
 }
 
@@ -27,7 +30,8 @@ impl Index {
     pub fn new(points: &Array) -> Result<Self> {
         let (n, d) = points.dim2()?;
         ensure!(n > 0 && d > 0, "there is nothing to search in {n} points of {d} features");
-        let (stream, mean) = (points.stream(), points.mean_axis(0)?);
+        let stream = points.stream();
+        let mean = points.mean_axis(0)?;
         let centred = (points - &mean)?;
         let points = Array::written(stream, &[d, n], |columns| {
             Ok(ops::transpose_into(stream, centred.buffer(), columns, (n, d))?)
@@ -37,7 +41,8 @@ impl Index {
 
     /// The queries less the mean, and their number, the points' and the features'.
     fn prepare(&self, queries: &Array, k: usize) -> Result<(Array, [usize; 3])> {
-        let ((m, features), (d, n)) = (queries.dim2()?, self.points.dim2()?);
+        let (m, features) = queries.dim2()?;
+        let (d, n) = self.points.dim2()?;
         ensure!(features == d, "the points have {d} features, and the queries {features}");
         check_k(k, n)?;
         Ok(((queries - &self.mean)?, [m, n, d]))
@@ -59,39 +64,39 @@ impl Index {
     }
 
     fn search_batch(&self, queries: &View<f32>, k: u32, nearest: &mut ViewMut<u64>) -> Result<()> {
-        let (stream, points, (d, n)) =
-            (self.points.stream(), self.points.buffer(), self.points.dim2()?);
-        let (m, groups) = (queries.len() / d, n.div_ceil(GROUP));
+        let stream = self.points.stream();
+        let points = self.points.buffer();
+        let norms = self.norms.buffer();
+        let (d, n) = self.points.dim2()?;
+        let m = queries.len() / d;
+        // ANCHOR: sizes
+        let groups = n.div_ceil(GROUP);
         let kept = groups.min(k as usize);
-        let (mut minima, mut chosen, mut keys) =
-            (stream.alloc(m * groups)?, stream.alloc(m * kept)?, stream.alloc(m * kept * GROUP)?);
-        let tiles = ops::covering(
-            m.div_ceil(Large::ROWS) * n.div_ceil(Large::COLUMNS),
-            1,
-            Large::THREADS as u32,
-        );
-        let (warps, blocks) = (each(32 * m), ops::covering(m * kept, 1, GROUP as u32));
-        let group_minima =
-            if (n | d).is_multiple_of(4) { search::minima_wide } else { search::minima_narrow };
+        let mut minima = stream.alloc(m * groups)?;
+        let mut chosen = stream.alloc(m * kept)?;
+        let mut keys = stream.alloc(m * kept * GROUP)?;
+
+        // `covering(count, 1, threads)` is `count` blocks of so many threads.
+        let tiles = m.div_ceil(Large::ROWS) * n.div_ceil(Large::COLUMNS);
+        let per_tile = ops::covering(tiles, 1, Large::THREADS as u32);
+        let per_group = ops::covering(m * kept, 1, GROUP as u32);
+        let per_query = each(WARP * m);
+
+        let can_load_fours = n.is_multiple_of(4) && d.is_multiple_of(4);
+        let group_minima = if can_load_fours { search::minima_wide } else { search::minima_narrow };
+        // ANCHOR_END: sizes
         let [m, n, d, groups, kept] = [m, n, d, groups, kept].map(|count| count as u32);
         // SAFETY: the launches and the buffers' lengths are as the kernels ask.
         unsafe {
             // ANCHOR: search
-            group_minima(
-                stream,
-                tiles,
-                queries,
-                points,
-                self.norms.buffer(),
-                &mut minima,
-                m,
-                n,
-                d,
-            )?;
-            // The k nearest points lie in the k groups whose nearest are nearest.
-            search::least_numbers(stream, warps, &minima, &mut chosen, m, groups, kept)?;
-            search::candidates(stream, blocks, queries, points, &chosen, &mut keys, kept, n, d)?;
-            search::least_keys(stream, warps, &keys, nearest, m, kept * GROUP as u32, k)?;
+            // 1. The least of each group.
+            group_minima(stream, per_tile, queries, points, norms, &mut minima, m, n, d)?;
+            // 2. The groups whose minima are least.
+            search::least_numbers(stream, per_query, &minima, &mut chosen, m, groups, kept)?;
+            // 3. The true distance to every point of those groups.
+            search::candidates(stream, per_group, queries, points, &chosen, &mut keys, kept, n, d)?;
+            // 4. The nearest of those points.
+            search::least_keys(stream, per_query, &keys, nearest, m, kept * GROUP as u32, k)?;
             // ANCHOR_END: search
         }
         Ok(())
@@ -100,34 +105,23 @@ impl Index {
     /// As [`search`](Self::search), the plain way: it stores every distance.
     pub fn search_plainly(&self, queries: &Array, k: usize) -> Result<Buffer<u64>> {
         let (queries, [m, n, d]) = self.prepare(queries, k)?;
-        let (stream, points) = (queries.stream(), self.points.buffer());
-        let (mut nearest, [len, rows, n, d, k]) =
-            (stream.alloc(m * k)?, [m * n, m, n, d, k].map(|count| count as u32));
+        let stream = queries.stream();
+        let queries = queries.buffer();
+        let points = self.points.buffer();
+        let mut nearest = stream.alloc(m * k)?;
+        let shape = [m, n];
+        let [len, m, n, d, k] = [m * n, m, n, d, k].map(|count| count as u32);
         // ANCHOR: plainly
-        // SAFETY: there is a thread for each pair, and then a warp for each query.
-        let distances = Array::written(stream, &[m, n as usize], |all| unsafe {
-            Ok(search::every_distance(
-                stream,
-                each(all.len()),
-                queries.buffer(),
-                points,
-                all,
-                len,
-                n,
-                d,
-            )?)
+        let distances = Array::written(stream, &shape, |all| {
+            let per_pair = each(all.len());
+            // SAFETY: there is a thread for each of the `len` = m×n pairs.
+            unsafe { search::every_distance(stream, per_pair, queries, points, all, len, n, d)? };
+            Ok(())
         })?;
-        unsafe {
-            search::least_numbers(
-                stream,
-                each(32 * m),
-                distances.buffer(),
-                &mut nearest,
-                rows,
-                n,
-                k,
-            )?
-        };
+        let distances = distances.buffer();
+        let per_query = each(WARP * m as usize);
+        // SAFETY: there is a warp for each query, and `nearest` is m×k.
+        unsafe { search::least_numbers(stream, per_query, distances, &mut nearest, m, n, k)? };
         // ANCHOR_END: plainly
         Ok(nearest)
     }
@@ -164,20 +158,16 @@ impl Knn {
 }
 
 impl Classifier for Knn {
+    // ANCHOR: predict
     fn predict(&self, features: &Array) -> Result<Vec<u32>> {
-        let (stream, nearest) = (features.stream(), self.index.search(features, self.k)?);
-        let mut winners = stream.alloc(nearest.len() / self.k)?;
+        let stream = features.stream();
+        let nearest = self.index.search(features, self.k)?;
+        let queries = nearest.len() / self.k;
+        let mut winners = stream.alloc(queries)?;
+        let k = self.k as u32;
         // SAFETY: there is a thread for each query.
-        unsafe {
-            search::vote(
-                stream,
-                each(winners.len()),
-                &nearest,
-                &self.labels,
-                &mut winners,
-                self.k as u32,
-            )?
-        };
+        unsafe { search::vote(stream, each(queries), &nearest, &self.labels, &mut winners, k)? };
         Ok(stream.clone_dtoh(&winners)?)
     }
+    // ANCHOR_END: predict
 }

@@ -33,7 +33,7 @@ pub struct Training {
     pub epochs: usize,
     /// How many examples each step learns from.
     pub batch: usize,
-    /// How far each step goes.
+    /// The learning rate: how far each step goes.
     pub rate: f32,
     /// Chooses the first weights.
     pub seed: u64,
@@ -63,16 +63,23 @@ impl Layer {
     // ANCHOR_END: apply
 
     // ANCHOR: layer_gradient
-    /// How the loss changes with each weight, given how it changes with each output.
-    fn gradient(inputs: &ArrayView, slopes: &Array) -> Result<Self> {
-        Ok(Self { weights: inputs.t().dot(slopes)?, bias: slopes.sum_axis(0)? })
-    }
-
-    fn descend(&mut self, gradient: &Self, rate: f32) -> Result<()> {
-        self.weights.sub_in_place(&(&gradient.weights * rate)?)?;
-        self.bias.sub_in_place(&(&gradient.bias * rate)?)
+    /// The loss's gradient for each weight and bias, given its gradient for each output.
+    fn gradient(inputs: &ArrayView, grad_outputs: &Array) -> Result<Self> {
+        let weights = inputs.t().dot(grad_outputs)?;
+        let bias = grad_outputs.sum_axis(0)?;
+        Ok(Self { weights, bias })
     }
     // ANCHOR_END: layer_gradient
+
+    // ANCHOR: descend
+    /// Moves each weight and bias against its gradient.
+    fn descend(&mut self, gradient: &Self, rate: f32) -> Result<()> {
+        let weights_step = (&gradient.weights * rate)?;
+        self.weights.sub_in_place(&weights_step)?;
+        let bias_step = (&gradient.bias * rate)?;
+        self.bias.sub_in_place(&bias_step)
+    }
+    // ANCHOR_END: descend
 }
 
 impl Network {
@@ -85,37 +92,44 @@ impl Network {
     }
 
     // ANCHOR: forward
-    /// The hidden layer's results, and each class's chance.
+    /// The hidden layer's results, and each class's probability.
     pub fn forward(&self, features: &ArrayView) -> Result<(Array, Array)> {
         let mut hidden = self.hidden.apply(features)?;
         // SAFETY: the kernel only calls `map`.
         unsafe { hidden.map_in_place(activations::relu, 0.0)? };
-        let chances = softmax(&self.output.apply(&hidden.view())?.view())?;
-        Ok((hidden, chances))
+        let logits = self.output.apply(&hidden.view())?;
+        let probabilities = softmax(&logits.view())?;
+        Ok((hidden, probabilities))
     }
     // ANCHOR_END: forward
 
     // ANCHOR: backward
-    /// Each example's loss, and how their mean changes with every weight and bias.
+    /// Each example's loss, and the gradient of their mean for every weight and bias.
     pub fn gradient(
         &self,
         features: &ArrayView,
         labels: &impl DeviceSlice<u32>,
     ) -> Result<(Array, Self)> {
-        let (hidden, chances) = self.forward(features)?;
-        let (losses, slopes) = blame(&chances, labels)?;
-        let output = Layer::gradient(&hidden.view(), &slopes)?;
-        let slopes = slopes.dot(&self.output.weights.t())?;
+        let (hidden, probabilities) = self.forward(features)?;
+        // 1. From the loss to the logits.
+        let (losses, grad_logits) = cross_entropy(&probabilities, labels)?;
+        // 2. Back through the output layer, to its weights and to its inputs.
+        let for_output_layer = Layer::gradient(&hidden.view(), &grad_logits)?;
+        let grad_hidden = grad_logits.dot(&self.output.weights.t())?;
+        // 3. Back through ReLU.
         // SAFETY: the kernel only calls `map`.
-        let slopes = unsafe { slopes.zip(&hidden, activations::back_through_relu)? };
-        Ok((losses, Self { hidden: Layer::gradient(features, &slopes)?, output }))
+        let grad_sums = unsafe { grad_hidden.zip(&hidden, activations::back_through_relu)? };
+        // 4. Back through the hidden layer, to its weights.
+        let for_hidden_layer = Layer::gradient(features, &grad_sums)?;
+        Ok((losses, Self { hidden: for_hidden_layer, output: for_output_layer }))
     }
     // ANCHOR_END: backward
 
     /// Trains a new network, and tells `report` the mean loss of each epoch. It takes the examples in
     /// their order, which [`Dataset::split`] has made random.
     pub fn fit(train: &Dataset, how: Training, mut report: impl FnMut(f64)) -> Result<Self> {
-        let (features, (rows, inputs)) = (&train.features, train.features.dim2()?);
+        let features = &train.features;
+        let (rows, inputs) = features.dim2()?;
         ensure!(rows > 0 && how.batch > 0, "training needs rows, and batches of at least one");
         let mut network =
             Self::new(features.device(), [inputs, how.hidden, train.classes.len()], how.seed)?;
@@ -123,19 +137,21 @@ impl Network {
         // ANCHOR: epochs
         for _ in 0..how.epochs {
             let mut total = Array::zeros(features.device(), &[])?;
-            for batch in
-                (0..rows).step_by(how.batch).map(|first| first..rows.min(first + how.batch))
-            {
-                let examples = features.slice_axis(0, batch.clone(), 1)?;
-                let (losses, gradient) = network.gradient(&examples, &labels.slice(batch)?)?;
+            for first in (0..rows).step_by(how.batch) {
+                let end = rows.min(first + how.batch);
+                let batch_features = features.slice_axis(0, first..end, 1)?;
+                let batch_labels = labels.slice(first..end)?;
+                let (losses, gradient) = network.gradient(&batch_features, &batch_labels)?;
                 // A last batch of a few examples gets a step to match.
-                let rate = how.rate * losses.len() as f32 / how.batch.min(rows) as f32;
+                let full_batch = how.batch.min(rows);
+                let rate = how.rate * losses.len() as f32 / full_batch as f32;
                 network.hidden.descend(&gradient.hidden, rate)?;
                 network.output.descend(&gradient.output, rate)?;
                 total.add_in_place(&losses.sum_axis(0)?)?;
             }
             // This is the only time that the host waits.
-            report(f64::from(total.to_vec()?[0]) / rows as f64);
+            let total = total.to_vec()?[0];
+            report(f64::from(total) / rows as f64);
         }
         // ANCHOR_END: epochs
         ensure!(
@@ -147,38 +163,42 @@ impl Network {
 }
 
 impl Classifier for Network {
+    // ANCHOR: predict
     fn predict(&self, features: &Array) -> Result<Vec<u32>> {
-        let (stream, (_, chances)) = (features.stream(), self.forward(&features.view())?);
-        let (rows, classes) = chances.dim2()?;
+        let stream = features.stream();
+        let (_, probabilities) = self.forward(&features.view())?;
+        let (rows, classes) = probabilities.dim2()?;
+        let probabilities = probabilities.buffer();
         let mut best = stream.alloc(rows)?;
         // SAFETY: there is a thread for each row.
         unsafe {
-            learning::greatest(stream, each(rows), chances.buffer(), &mut best, classes as u32)?
+            learning::greatest(stream, each(rows), probabilities, &mut best, classes as u32)?
         };
         Ok(stream.clone_dtoh(&best)?)
     }
+    // ANCHOR_END: predict
 }
 
-/// The losses, and their mean's slope for each score.
-fn blame(chances: &Array, labels: &impl DeviceSlice<u32>) -> Result<(Array, Array)> {
-    let (stream, (rows, classes)) = (chances.stream(), chances.dim2()?);
-    ensure!(
-        labels.as_view().len() == rows,
-        "there are {rows} examples and {} labels",
-        labels.as_view().len()
-    );
-    let mut slopes = Array::written(stream, chances.shape(), |_| Ok(()))?;
-    // SAFETY: there is a thread for each chance.
-    let losses = Array::written(stream, &[rows], |losses| unsafe {
-        Ok(learning::blame(
-            stream,
-            each(chances.len()),
-            chances.buffer(),
-            labels,
-            losses,
-            &mut slopes.buffer_mut()?,
-            classes as u32,
-        )?)
+// ANCHOR: cross_entropy
+/// Each example's loss, and the gradient of their mean for each logit.
+fn cross_entropy(probabilities: &Array, labels: &impl DeviceSlice<u32>) -> Result<(Array, Array)> {
+    let stream = probabilities.stream();
+    let (rows, classes) = probabilities.dim2()?;
+    let labelled = labels.as_view().len();
+    ensure!(labelled == rows, "there are {rows} examples and {labelled} labels");
+    let config = each(rows * classes);
+    // The one launch below fills both arrays.
+    let mut grad_logits = Array::written(stream, &[rows, classes], |_| Ok(()))?;
+    let losses = Array::written(stream, &[rows], |losses| {
+        let probabilities = probabilities.buffer();
+        let gradients = &mut grad_logits.buffer_mut()?;
+        let classes = classes as u32;
+        // SAFETY: there is a thread for each probability.
+        unsafe {
+            learning::blame(stream, config, probabilities, labels, losses, gradients, classes)?
+        };
+        Ok(())
     })?;
-    Ok((losses, slopes))
+    Ok((losses, grad_logits))
 }
+// ANCHOR_END: cross_entropy

@@ -5,7 +5,7 @@ use anyhow::Result;
 use arrays::Array;
 
 // ANCHOR: scaler
-/// Gives each feature a mean of 0 and a spread of 1. One that never changes is only shifted.
+/// Gives each feature a mean of 0 and a standard deviation of 1. A constant one is only shifted.
 pub struct Scaler {
     /// Taken from each feature.
     pub mean: Array,

@@ -53,15 +53,24 @@ pub const OPERATORS: [Operator; 16] = [
 ];
 // ANCHOR_END: operators
 
+// ANCHOR: map_and_zip
+/// Launches an element-wise kernel of one input.
 fn map(inputs: &[Tensor], kernel: Unary) -> Result<Tensor> {
-    // SAFETY: the kernels above only call `map`.
-    Ok(unsafe { inputs[0].floats()?.map(kernel, 0.0)? }.into())
+    let x = inputs[0].floats()?;
+    // SAFETY: the table's kernels only call the device's `map`.
+    let y = unsafe { x.map(kernel, 0.0)? };
+    Ok(Tensor::from(y))
 }
 
+/// Launches an element-wise kernel of two inputs.
 fn zip(inputs: &[Tensor], kernel: Binary) -> Result<Tensor> {
+    let a = inputs[0].floats()?;
+    let b = inputs[1].floats()?;
     // SAFETY: as for `map`.
-    Ok(unsafe { inputs[0].floats()?.zip(&inputs[1].floats()?, kernel)? }.into())
+    let y = unsafe { a.zip(&b, kernel)? };
+    Ok(Tensor::from(y))
 }
+// ANCHOR_END: map_and_zip
 
 fn softmax(node: &Node, inputs: &[Tensor]) -> Result<Tensor> {
     let x = inputs[0].floats()?;
@@ -72,10 +81,13 @@ fn softmax(node: &Node, inputs: &[Tensor]) -> Result<Tensor> {
     let x = x.reshape(
         &[&shape[..axis], &shape[axis..end], &shape[end..]].map(|sides| sides.iter().product()),
     )?;
-    let chances = ::arrays::softmax(&x.permuted_axes(&[0, 2, 1])?)?;
-    let chances =
-        if x.shape()[2] == 1 { chances } else { chances.permuted_axes(&[0, 2, 1])?.to_owned()? };
-    Ok(chances.reshape(&shape)?.into())
+    let probabilities = ::arrays::softmax(&x.permuted_axes(&[0, 2, 1])?)?;
+    let probabilities = if x.shape()[2] == 1 {
+        probabilities
+    } else {
+        probabilities.permuted_axes(&[0, 2, 1])?.to_owned()?
+    };
+    Ok(probabilities.reshape(&shape)?.into())
 }
 
 fn transpose(node: &Node, inputs: &[Tensor]) -> Result<Tensor> {

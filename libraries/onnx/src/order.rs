@@ -36,7 +36,9 @@ pub fn sorted(graph: &Graph) -> Result<Vec<&Node>> {
             "nothing makes the output `{name}`"
         );
     }
-    let (mut waiting_for, mut users) = (vec![0; nodes.len()], vec![Vec::new(); nodes.len()]);
+    // For each node: how many of its inputs are yet to be made, and which nodes read its result.
+    let mut waiting_for = vec![0; nodes.len()];
+    let mut users = vec![Vec::new(); nodes.len()];
     for (at, node) in nodes.iter().enumerate() {
         for name in node.input.iter().filter(|name| !name.is_empty() && !given.contains(name)) {
             let Some(maker) = makers.get(name) else {
@@ -47,13 +49,21 @@ pub fn sorted(graph: &Graph) -> Result<Vec<&Node>> {
         }
     }
     // ANCHOR: order
-    let mut ready: Vec<usize> = (0..nodes.len()).rev().filter(|at| waiting_for[*at] == 0).collect();
+    // `pop` takes from the end, so go backwards to put the file's first node there.
+    let mut ready = Vec::new();
+    for at in (0..nodes.len()).rev() {
+        if waiting_for[at] == 0 {
+            ready.push(at);
+        }
+    }
     let mut order = Vec::new();
     while let Some(at) = ready.pop() {
         order.push(&nodes[at]);
         for &user in &users[at] {
             waiting_for[user] -= 1;
-            ready.extend((waiting_for[user] == 0).then_some(user));
+            if waiting_for[user] == 0 {
+                ready.push(user);
+            }
         }
     }
     // ANCHOR_END: order

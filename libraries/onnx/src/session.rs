@@ -70,17 +70,21 @@ impl Session {
         check_inputs(&self.inputs, &inputs.iter().map(Array::shape).collect::<Vec<_>>())?;
         // ANCHOR: run
         let mut values = self.weights.clone();
-        values.extend(
-            self.inputs.iter().zip(inputs).map(|(port, array)| (port.name.clone(), array.into())),
-        );
-        for Step { node, operator, finished } in &self.steps {
-            let inputs: Vec<Tensor> =
-                node.proto.input.iter().map(|name| values[name].clone()).collect();
-            let result = (operator.run)(node, &inputs)
-                .with_context(|| format!("cannot run {}", describe(&node.proto)))?;
-            values.insert(node.proto.output[0].clone(), result);
+        for (port, array) in self.inputs.iter().zip(inputs) {
+            values.insert(port.name.clone(), Tensor::from(array));
+        }
+        for step in &self.steps {
+            // `proto` is the node as the file has it, with the names of its inputs and output.
+            let proto = &step.node.proto;
+            let inputs: Vec<Tensor> = proto.input.iter().map(|name| values[name].clone()).collect();
+            let run = step.operator.run;
+            let result = run(&step.node, &inputs)
+                .with_context(|| format!("cannot run {}", describe(proto)))?;
+            values.insert(proto.output[0].clone(), result);
             // Their memory goes back to the pool, for the next step to use.
-            finished.iter().for_each(|name| drop(values.remove(name)));
+            for name in &step.finished {
+                values.remove(name);
+            }
         }
         // ANCHOR_END: run
         let outputs: Vec<Tensor> =

@@ -94,8 +94,14 @@ pub fn ints(name: &str, values: &[i64]) -> Attribute {
 // ANCHOR: matmul
 /// Y = X·W, for a square W that is stored in the model.
 pub fn matmul(w: &Array) -> Result<Model> {
-    let sides = format!("1 {0} {0}", w.dim2()?.0);
-    let model = Model::default().input("X", &sides).output("Y", &sides).weights("W", w)?;
-    Ok(model.node("MatMul", &["X", "W"], "Y"))
+    let (side, _) = w.dim2()?;
+    // A shape is written as text, such as "1 128 128".
+    let shape = format!("1 {side} {side}");
+    let mut model = Model::default();
+    model = model.input("X", &shape);
+    model = model.weights("W", w)?;
+    model = model.node("MatMul", &["X", "W"], "Y");
+    model = model.output("Y", &shape);
+    Ok(model)
 }
 // ANCHOR_END: matmul

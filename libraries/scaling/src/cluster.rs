@@ -16,7 +16,9 @@ pub enum Worker {
     /// A GPU, or a simulated one.
     Device(Device),
 }
+// ANCHOR_END: worker
 
+// ANCHOR: part
 /// One worker's place among all of them.
 #[derive(Debug, Clone, Copy)]
 pub struct Part {
@@ -29,11 +31,17 @@ pub struct Part {
 impl Part {
     /// Its share of `len` things. Shares differ by at most one, and may be empty.
     pub fn share(self, len: usize) -> Range<usize> {
-        let edge = |number: usize| (len as u128 * number as u128 / self.of as u128) as usize;
-        edge(self.number)..edge(self.number + 1)
+        let start = start_of_share(len, self.number, self.of);
+        let end = start_of_share(len, self.number + 1, self.of);
+        start..end
     }
 }
-// ANCHOR_END: worker
+
+/// `len * number / workers`, in a type so wide that the product cannot overflow.
+fn start_of_share(len: usize, number: usize, workers: usize) -> usize {
+    (len as u128 * number as u128 / workers as u128) as usize
+}
+// ANCHOR_END: part
 
 /// The workers that share a job.
 pub struct Cluster {
@@ -58,6 +66,8 @@ impl Worker {
 }
 
 impl Cluster {
+    /// Those workers, numbered in that order.
+    ///
     /// # Panics
     /// If there are no workers.
     pub fn new(workers: Vec<Worker>) -> Self {
@@ -88,21 +98,20 @@ impl Cluster {
     /// every rank, since the others may be waiting for this one.
     pub fn as_a_rank(choices: &[Choice], job: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
         let ranks = Ranks::start()?;
-        let ((number, of), mut cluster) =
-            (ranks.place(), Self { workers: Vec::new(), ranks: Some(ranks) });
-        // ANCHOR: rank
-        // Its number among the ranks on this machine, which is what chooses a GPU.
-        let local = ["OMPI_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID"]
-            .iter()
-            .find_map(|name| env::var(name).ok()?.parse().ok());
+        let (number, of) = ranks.place();
+        let mut cluster = Self { workers: Vec::new(), ranks: Some(ranks) };
         let choice = choices.iter().cycle().nth(number).copied().unwrap_or(Choice::Auto);
-        let result = Worker::open(choice, local.unwrap_or(number)).and_then(|worker| {
+        let result = Worker::open(choice, local_rank().unwrap_or(number)).and_then(|worker| {
             cluster.workers.push((Part { number, of }, worker));
             job(&cluster)
         });
+        // ANCHOR: rank
+        // `result` is what came of opening this rank's device, and running its jobs.
         if let Err(error) = &result {
             eprintln!("error: rank {number}: {error:#}");
-            cluster.ranks.iter().for_each(Ranks::abort);
+            if let Some(ranks) = &cluster.ranks {
+                ranks.abort();
+            }
         }
         // ANCHOR_END: rank
         result
@@ -125,29 +134,43 @@ impl Cluster {
         work: impl Fn(Part, &Worker) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         thread::scope(|scope| {
-            let work = &work;
-            let threads: Vec<_> = self
-                .workers
-                .iter()
-                .map(|(part, worker)| scope.spawn(move || work(*part, worker)))
-                .collect();
-            threads
-                .into_iter()
-                .map(|thread| {
-                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                })
-                .collect()
+            // Start them all, before waiting for any.
+            let mut threads = Vec::new();
+            for (part, worker) in &self.workers {
+                let thread = scope.spawn(|| work(*part, worker));
+                threads.push(thread);
+            }
+
+            // Wait for each in turn, and take its result.
+            let mut results = Vec::new();
+            for thread in threads {
+                match thread.join() {
+                    Ok(result) => results.push(result),
+                    Err(panic) => std::panic::resume_unwind(panic),
+                }
+            }
+            // All of the values, or else the first error.
+            results.into_iter().collect()
         })
     }
+    // ANCHOR_END: each
 
+    // ANCHOR: sum
     /// The sums, place by place, of the lists that `work` makes on every worker in every process.
     pub fn sum(&self, work: impl Fn(Part, &Worker) -> Result<Vec<f64>> + Sync) -> Result<Vec<f64>> {
         let lists = self.each(work)?;
-        let here: Vec<f64> =
-            (0..lists[0].len()).map(|at| lists.iter().map(|list| list[at]).sum()).collect();
-        Ok(self.ranks.as_ref().map(|ranks| ranks.sum(&here)).unwrap_or(here))
+        let mut totals = vec![0.0; lists[0].len()];
+        for list in &lists {
+            for place in 0..totals.len() {
+                totals[place] += list[place];
+            }
+        }
+        match &self.ranks {
+            None => Ok(totals),
+            Some(ranks) => Ok(ranks.sum(&totals)),
+        }
     }
-    // ANCHOR_END: each
+    // ANCHOR_END: sum
 
     /// What `work` makes on every worker in every process, in their order.
     pub fn gather<T: Serialize + DeserializeOwned + Send>(
@@ -159,6 +182,12 @@ impl Cluster {
         let all = ranks.gather(&serde_json::to_vec(&here[0])?)?;
         all.iter().map(|bytes| Ok(serde_json::from_slice(bytes)?)).collect()
     }
+}
+
+/// This rank's number among those on its own machine, which is what chooses a GPU.
+fn local_rank() -> Option<usize> {
+    let names = ["OMPI_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID"];
+    names.iter().find_map(|name| env::var(name).ok()?.parse().ok())
 }
 
 impl fmt::Display for Worker {

@@ -40,50 +40,71 @@ pub fn fit(cluster: &Cluster, points: &[f32], d: usize, k: usize) -> Result<Clus
         })
     })?;
     let first = cluster.workers()[0].0.number;
-    let share = |part: Part| &shares[part.number - first];
+    let share_of = |part: Part| &shares[part.number - first];
     // ANCHOR: rounds
-    let (mut centres, mut history) = (points[..k * d].to_vec(), Vec::new());
+    let mut centres = points[..k * d].to_vec();
+    let mut history = Vec::new();
+    let row_len = d + 1;
     while !has_settled(&history) {
-        // For each centre, d sums and a count; and then the inertia. Nothing else travels.
-        let totals = cluster.sum(|part, _| share(part).totals(&centres, d))?;
-        for (centre, row) in
-            centres.chunks_mut(d).zip(totals.chunks(d + 1)).filter(|(_, row)| row[d] > 0.0)
-        {
-            centre.iter_mut().zip(row).for_each(|(x, sum)| *x = (sum / row[d]) as f32);
+        // For each centre, a row of d sums and a count; and then the inertia. Nothing else travels.
+        let totals = cluster.sum(|part, _| share_of(part).summarise(&centres, d))?;
+
+        for centre in 0..k {
+            let count = totals[centre * row_len + d];
+            // A centre that has won no points stays where it is.
+            if count > 0.0 {
+                for feature in 0..d {
+                    let sum = totals[centre * row_len + feature];
+                    centres[centre * d + feature] = (sum / count) as f32;
+                }
+            }
         }
-        history.push(totals[k * (d + 1)]);
+        let inertia = totals[k * row_len];
+        history.push(inertia);
     }
     // ANCHOR_END: rounds
     Ok(Clusters { centres, history })
 }
 
 impl Share<'_> {
-    fn totals(&self, centres: &[f32], d: usize) -> Result<Vec<f64>> {
-        let k = centres.len() / d;
+    fn summarise(&self, centres: &[f32], d: usize) -> Result<Vec<f64>> {
         match self {
-            Self::OnDevice(points) => {
-                let (nearest, distances) =
-                    assign(points, &Array::from_slice(points.device(), &[k, d], centres)?)?;
-                let totals = points.stream().clone_dtoh(&tally(points, &nearest, k)?)?;
-                Ok([totals, vec![distances.sum()?]].concat())
-            }
-            Self::OnHost(points) => {
-                let mut totals = vec![0.0; k * (d + 1) + 1];
-                for point in points.chunks(d) {
-                    let distance = |centre: &[f32]| {
-                        point.iter().zip(centre).map(|(p, c)| (p - c) * (p - c)).sum::<f32>()
-                    };
-                    let all = centres.chunks(d).map(distance).enumerate();
-                    let (nearest, least) =
-                        all.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
-                    totals[nearest * (d + 1)..]
-                        .iter_mut()
-                        .zip(point.iter().chain(&[1.0]))
-                        .for_each(|(sum, x)| *sum += f64::from(*x));
-                    totals[k * (d + 1)] += f64::from(least);
-                }
-                Ok(totals)
-            }
+            Self::OnDevice(points) => summarise_on_device(points, centres, d),
+            Self::OnHost(points) => Ok(summarise_on_host(points, centres, d)),
         }
     }
+}
+
+// ANCHOR: on_device
+fn summarise_on_device(points: &Array, centres: &[f32], d: usize) -> Result<Vec<f64>> {
+    let k = centres.len() / d;
+    let centres = Array::from_slice(points.device(), &[k, d], centres)?;
+    let (nearest, distances) = assign(points, &centres)?;
+    let tallies = tally(points, &nearest, k)?;
+
+    let mut summary = points.stream().clone_dtoh(&tallies)?;
+    summary.push(distances.sum()?);
+    Ok(summary)
+}
+// ANCHOR_END: on_device
+
+fn summarise_on_host(points: &[f32], centres: &[f32], d: usize) -> Vec<f64> {
+    let k = centres.len() / d;
+    let row_len = d + 1;
+    let mut summary = vec![0.0; k * row_len + 1];
+    for point in points.chunks(d) {
+        let distances = centres.chunks(d).map(|centre| squared_distance(point, centre));
+        let closest = distances.enumerate().min_by(|(_, a), (_, b)| a.total_cmp(b));
+        let (nearest, distance) = closest.unwrap_or_default();
+        for feature in 0..d {
+            summary[nearest * row_len + feature] += f64::from(point[feature]);
+        }
+        summary[nearest * row_len + d] += 1.0;
+        summary[k * row_len] += f64::from(distance);
+    }
+    summary
+}
+
+fn squared_distance(point: &[f32], centre: &[f32]) -> f32 {
+    point.iter().zip(centre).map(|(p, c)| (p - c) * (p - c)).sum()
 }

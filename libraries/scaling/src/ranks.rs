@@ -36,7 +36,8 @@ impl Ranks {
     /// Gives every rank the sums of all the ranks' lists, place by place.
     pub fn sum(&self, own: &[f64]) -> Vec<f64> {
         let mut sums = vec![0.0; own.len()];
-        self.0.world().all_reduce_into(own, &mut sums[..], SystemOperation::sum());
+        let every_rank = self.0.world();
+        every_rank.all_reduce_into(own, &mut sums[..], SystemOperation::sum());
         sums
     }
     // ANCHOR_END: sum
@@ -44,9 +45,11 @@ impl Ranks {
     /// Gives every rank each rank's bytes.
     pub fn gather(&self, own: &[u8]) -> Result<Vec<Vec<u8>>> {
         const TOO_MUCH: &str = "the ranks' summaries are past MPI's limit of 2 GiB";
-        let (world, mut lengths) = (self.0.world(), vec![0; self.place().1]);
+        let world = self.0.world();
+        let mut lengths = vec![0; world.size() as usize];
         world.all_gather_into(&i32::try_from(own.len()).context(TOO_MUCH)?, &mut lengths[..]);
-        let (mut starts, mut total) = (Vec::new(), 0i32);
+        let mut starts = Vec::new();
+        let mut total = 0i32;
         for len in &lengths {
             starts.push(total);
             total = total.checked_add(*len).context(TOO_MUCH)?;

@@ -1,4 +1,4 @@
-//! Keeping a photo's strongest patterns, and dropping the rest.
+//! Keeping a photo's strongest components, and dropping the rest.
 
 use anyhow::{Result, ensure};
 use arrays::{Array, Svd, truncated_svd};
@@ -19,13 +19,13 @@ pub fn compress(device: &Device) -> Result<()> {
     let Svd { left, right, .. } = svd?;
     println!("the photo's green channel is {rows}×{columns}\nits SVD: {}", traffic(&log));
 
-    let (mut table, mut panels) = (
-        Table::new(&["patterns kept", "share of the numbers", "typical error, of 255"]),
-        Vec::new(),
-    );
+    let mut table = Table::new(&["components kept", "share of the numbers", "typical error, of 255"]);
+    let mut panels = Vec::new();
     for rank in RANKS {
         // ANCHOR: rebuild
-        let rebuilt = left.slice_axis(1, 0..rank, 1)?.dot(&right.slice_axis(0, 0..rank, 1)?)?;
+        let first_columns = left.slice_axis(1, 0..rank, 1)?;
+        let first_rows = right.slice_axis(0, 0..rank, 1)?;
+        let rebuilt = first_columns.dot(&first_rows)?;
         let difference = (&rebuilt - &photo)?;
         let error = (&difference * &difference)?.mean()?.sqrt();
         // ANCHOR_END: rebuild

@@ -84,7 +84,8 @@ pub fn broadcasting(device: &Device) -> Result<()> {
 
 pub fn in_place(device: &Device) -> Result<()> {
     section("In place");
-    let (mut a, b) = (Array::ones(device, &[1000, 1000])?, Array::ones(device, &[1000, 1000])?);
+    let mut a = Array::ones(device, &[1000, 1000])?;
+    let b = Array::ones(device, &[1000, 1000])?;
     let held = device.allocated();
     let report = |name: &str| {
         println!("{name:10} needed {} more", format_bytes(device.peak_allocated() - held));
@@ -105,7 +106,9 @@ pub fn axes(device: &Device) -> Result<()> {
     section("Sums along an axis");
     let (a, on_cpu) = twelve(device)?;
     // ANCHOR: axes
-    let (down, along, total) = (a.sum_axis(0)?, a.mean_axis(1)?, a.sum()?);
+    let down = a.sum_axis(0)?;
+    let along = a.mean_axis(1)?;
+    let total = a.sum()?;
     // ANCHOR_END: axes
     show("a", &a.view()).and(show("down", &down.view())).and(show("along", &along.view()))?;
     println!("total = {total}");
@@ -116,7 +119,8 @@ pub fn sorting_and_multiplying(device: &Device) -> Result<()> {
     section("Sorting and multiplying");
     let (a, _) = twelve(device)?;
     // ANCHOR: sort_and_dot
-    let sorted = Array::from_slice(device, &[5], &[2.5, -1.0, f32::NAN, 7.0, 0.0])?.sorted()?;
+    let jumbled = Array::from_slice(device, &[5], &[2.5, -1.0, f32::NAN, 7.0, 0.0])?;
+    let sorted = jumbled.sorted()?;
     let gram = a.dot(&a.t())?;
     // ANCHOR_END: sort_and_dot
     show("sorted", &sorted.view()).and(show("gram", &gram.view()))?;
@@ -151,7 +155,8 @@ pub fn two_devices(device: &Device) -> Result<()> {
     let simulator = DeviceId::Sim(usize::from(device.id() != DeviceId::Sim(1)));
     let other = &another_gpu.map_or_else(|| Device::open(simulator), Ok)?;
     // ANCHOR: two_devices
-    let (here, there) = (Array::ones(device, &[3])?, Array::arange(other, 3)?);
+    let here = Array::ones(device, &[3])?;
+    let there = Array::arange(other, 3)?;
     refused(&here + &there)?;
     let sum = (&here + &there.to_device(device)?)?;
     // ANCHOR_END: two_devices

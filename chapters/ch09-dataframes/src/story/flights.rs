@@ -88,7 +88,8 @@ pub fn is_in(flights: &Frame) -> Result<()> {
     println!("How many minutes in the air is the west coast?");
     answer(flights, ("west", 3), || {
         // ANCHOR: is_in
-        let west = flights.filter(&flights.column("dest")?.is_in(["SFO", "LAX", "SEA"])?)?;
+        let is_west = flights.column("dest")?.is_in(["SFO", "LAX", "SEA"])?;
+        let west = flights.filter(&is_west)?;
         west.group_mean("dest", "air_time")?.sort_by("dest", Order::Ascending)
         // ANCHOR_END: is_in
     })
@@ -121,7 +122,8 @@ pub fn upper_case(named: &Frame) -> Result<()> {
     section("Upper case");
     answer(named, ("upper", 3), || {
         // ANCHOR: upper
-        named.with_column("name", named.column("name")?.to_uppercase()?)
+        let capitals = named.column("name")?.to_uppercase()?;
+        named.with_column("name", capitals)
         // ANCHOR_END: upper
     })?;
     let places: ArrayRef =
@@ -140,11 +142,13 @@ pub fn a_function_of_your_own(flights: &Frame) -> Result<()> {
     println!("Which flights averaged over 600 miles an hour?");
     answer(flights, ("fastest", 4), || {
         // ANCHOR: udf
-        let (distance, air_time) = (flights.column("distance")?, flights.column("air_time")?);
+        let distance = flights.column("distance")?;
+        let air_time = flights.column("air_time")?;
         // SAFETY: the kernel only calls `map_rows`.
         let mph = unsafe { distance.zip(air_time, kernels::formulas::speed)? };
         let is_fast = mph.compare(Test::Greater, 600)?;
-        flights.with_column("mph", mph)?.filter(&is_fast)?.sort_by("mph", Order::Descending)
+        let with_mph = flights.with_column("mph", mph)?;
+        with_mph.filter(&is_fast)?.sort_by("mph", Order::Descending)
         // ANCHOR_END: udf
     })
     .map(drop)
@@ -154,7 +158,8 @@ pub fn a_raw_kernel(flights: &Frame) -> Result<()> {
     section("A raw kernel");
     // ANCHOR: raw
     let delays = flights.column("dep_delay")?;
-    let (stream, config) = (delays.stream(), ops::covering(delays.len(), 256, 256));
+    let stream = delays.stream();
+    let config = ops::each(delays.len());
     let mut waits = stream.alloc(delays.len())?;
     // SAFETY: `waits` is as long as the column.
     unsafe { kernels::formulas::at_least_zero(stream, config, &delays.ints()?, &mut waits)? };
@@ -175,9 +180,10 @@ pub fn rolling(flights: &Frame) -> Result<()> {
     println!("The mean departure delay in each month, and over the three up to it:");
     answer(flights, ("rolling", 12), || {
         // ANCHOR: rolling
-        let months =
-            flights.group_mean("month", "dep_delay")?.sort_by("month", Order::Ascending)?;
-        months.with_column("smooth", months.column("mean")?.rolling_mean(3)?)
+        let unsorted = flights.group_mean("month", "dep_delay")?;
+        let months = unsorted.sort_by("month", Order::Ascending)?;
+        let smooth = months.column("mean")?.rolling_mean(3)?;
+        months.with_column("smooth", smooth)
         // ANCHOR_END: rolling
     })
     .map(drop)

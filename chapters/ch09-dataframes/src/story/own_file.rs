@@ -35,8 +35,8 @@ pub fn group(path: &Path, args: &Args, choice: Choice) -> Result<()> {
     csv.notes.iter().for_each(|note| eprintln!("note: {note}"));
     let [by, value] = [&args.by, &args.value].map(|name| name.as_deref().unwrap_or_default());
     // ANCHOR: own_file
-    let (keys, values) =
-        (csv.table.column(csv.find(by)?), csv.table.column(csv.find_numbers(value)?));
+    let keys = csv.table.column(csv.find(by)?);
+    let values = csv.table.column(csv.find_numbers(value)?);
     let both = RecordBatch::try_from_iter([("key", keys.clone()), ("value", values.clone())])?;
     let groups = Frame::from_arrow(&device, &both)?.group_mean("key", "value")?;
     let groups = groups.sort_by("key", Order::Ascending)?;

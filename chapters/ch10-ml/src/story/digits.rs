@@ -46,10 +46,12 @@ pub fn scale((train, test): &Split) -> Result<Split> {
     section("Scaling");
     // ANCHOR: scale
     let scaler = Scaler::fit(&train.features)?;
-    let scaled = (scaler.transform(train)?, scaler.transform(test)?);
+    let scaled_train = scaler.transform(train)?;
+    let scaled_test = scaler.transform(test)?;
     // ANCHOR_END: scale
     let mut table = Table::new(&["pixel", "mean", "scale", "greatest before", "greatest after"]);
-    let (means, scales) = (scaler.mean.to_vec()?, scaler.scale.to_vec()?);
+    let means = scaler.mean.to_vec()?;
+    let scales = scaler.scale.to_vec()?;
     for (name, at) in [("corner", 0), ("edge", 31), ("middle", 36)] {
         let greatest = |data: &Dataset| -> Result<String> {
             let column = data.features.slice_axis(1, at..at + 1, 1)?.to_vec()?;
@@ -60,30 +62,33 @@ pub fn scale((train, test): &Split) -> Result<Split> {
             &format!("{:.3}", means[at]),
             &format!("{:.2}", scales[at]),
             &greatest(train)?,
-            &greatest(&scaled.0)?,
+            &greatest(&scaled_train)?,
         ]);
     }
     println!("{table}");
-    Ok(scaled)
+    Ok((scaled_train, scaled_test))
 }
 
 pub fn neighbours((train, test): &Split, scaled: &Split, k: usize) -> Result<()> {
     section("Nearest neighbours");
     // ANCHOR: knn
     let model = Knn::fit(train, k)?;
-    let guesses = model.predict(&test.features)?;
+    let predictions = model.predict(&test.features)?;
     let score = model.score(test)?;
     // ANCHOR_END: knn
-    let (points, queries) = (train.features.to_vec()?, test.features.to_vec()?);
+    let points = train.features.to_vec()?;
+    let queries = test.features.to_vec()?;
     let on_cpu = queries.chunks(64).map(|query| vote_on_cpu(query, &points, &train.labels, k));
-    let clear: Vec<_> =
-        on_cpu.zip(&guesses).filter_map(|(cpu, guess)| Some(cpu? == *guess)).collect();
-    ensure!(clear.iter().all(|agrees| *agrees), "a guess differs from the CPU's");
+    let clear: Vec<_> = on_cpu
+        .zip(&predictions)
+        .filter_map(|(cpu, prediction)| Some(cpu? == *prediction))
+        .collect();
+    ensure!(clear.iter().all(|agrees| *agrees), "a prediction differs from the CPU's");
     println!("with k = {k}, it gets {} of the test set right", percent(score));
     println!("on scaled pixels, {}", percent(Knn::fit(&scaled.0, k)?.score(&scaled.1)?));
-    println!("ok: all {} guesses that rest on no tie match the CPU's", clear.len());
+    println!("ok: all {} predictions that rest on no tie match the CPU's", clear.len());
     section("Which digits it confuses");
-    println!("{}", Confusion::new(&test.labels, &guesses).table(&test.classes, &test.classes));
+    println!("{}", Confusion::new(&test.labels, &predictions).table(&test.classes, &test.classes));
     Ok(())
 }
 
@@ -103,23 +108,25 @@ pub fn clusters(all: &Dataset) -> Result<()> {
     let model = KMeans::fit(&all.features, 10, 1)?;
     let clusters = model.predict(&all.features)?;
     // ANCHOR_END: kmeans
-    let (mut table, rounds) = (Table::new(&["round", "inertia"]), model.history.len());
+    let mut table = Table::new(&["round", "inertia"]);
+    let rounds = model.history.len();
     for round in (0..rounds).filter(|round| *round < 4 || round + 2 >= rounds) {
         table.row(&[&(round + 1), &grouped(model.history[round] as u64)]);
     }
-    let (points, centres) = (all.features.to_vec()?, model.centres.to_vec()?);
-    for (cluster, centre) in (0..).zip(centres.chunks(64)) {
+    let points = all.features.to_vec()?;
+    let centroids = model.centres.to_vec()?;
+    for (cluster, centroid) in (0..).zip(centroids.chunks(64)) {
         let own = || points.chunks(64).zip(&clusters).filter(|(_, own)| **own == cluster);
         let mean =
             |at: usize| own().map(|(point, _)| point[at]).sum::<f32>() / own().count() as f32;
         ensure!(
-            (0..64).all(|at| (mean(at) - centre[at]).abs() < 1e-4),
-            "centre {cluster} is not its points' mean"
+            (0..64).all(|at| (mean(at) - centroid[at]).abs() < 1e-4),
+            "centroid {cluster} is not its points' mean"
         );
     }
-    drawing::save_digits(&centres, Path::new("centres.png"))?;
+    drawing::save_digits(&centroids, Path::new("centres.png"))?;
     println!(
-        "{table}\nok: on the CPU too, each centre is the mean of its points\nsaved the centres as centres.png"
+        "{table}\nok: on the CPU too, each centroid is the mean of its points\nsaved the centroids as centres.png"
     );
     section("What is in each cluster");
     let names: Vec<String> = ('A'..='J').map(String::from).collect();
@@ -129,31 +136,35 @@ pub fn clusters(all: &Dataset) -> Result<()> {
 
 pub fn check_a_gradient(train: &Dataset) -> Result<()> {
     section("Checking a gradient");
-    let (device, batch) = (train.features.device(), train.take(&[0, 1, 2, 3, 4, 5, 6, 7])?);
-    let (features, labels) =
-        (batch.features.view(), batch.features.stream().clone_htod(&batch.labels)?);
+    let device = train.features.device();
+    let batch = train.take(&[0, 1, 2, 3, 4, 5, 6, 7])?;
+    let features = batch.features.view();
+    let labels = batch.features.stream().clone_htod(&batch.labels)?;
     let mut network = Network::new(device, [64, 32, 10], 1)?;
-    let slopes = network.gradient(&features, &labels)?.1.hidden.weights.to_vec()?;
-    let (weights, mut table) = (
-        network.hidden.weights.to_vec()?,
-        Table::new(&["weight", "by back-propagation", "by nudging"]),
-    );
+    let (_, gradient) = network.gradient(&features, &labels)?;
+    let gradient = gradient.hidden.weights.to_vec()?;
+    let weights = network.hidden.weights.to_vec()?;
+    let mut table = Table::new(&["weight", "by back-propagation", "by finite differences"]);
     for at in [330, 700, 1161, 1900] {
         // ANCHOR: nudge
+        const NUDGE: f32 = 0.002;
+        // The mean loss, with weight number `at` moved by `nudge`.
         let mut loss_with = |nudge: f32| {
             let mut nudged = weights.clone();
             nudged[at] += nudge;
             network.hidden.weights = Array::from_slice(device, &[64, 32], &nudged)?;
-            network.gradient(&features, &labels)?.0.mean()
+            let (losses, _) = network.gradient(&features, &labels)?;
+            losses.mean()
         };
-        let slope = (loss_with(0.002)? - loss_with(-0.002)?) / 0.004;
+        let rise = loss_with(NUDGE)? - loss_with(-NUDGE)?;
+        let measured = rise / f64::from(2.0 * NUDGE);
         // ANCHOR_END: nudge
+        let derived = f64::from(gradient[at]);
         ensure!(
-            (slope - f64::from(slopes[at])).abs() < 2e-4,
-            "weight {at} has the slope {slope}, not {}",
-            slopes[at]
+            (measured - derived).abs() < 2e-4,
+            "weight {at} has the gradient {measured}, not {derived}"
         );
-        table.row(&[&at, &format!("{:.4}", slopes[at]), &format!("{slope:.4}")]);
+        table.row(&[&at, &format!("{derived:.4}"), &format!("{measured:.4}")]);
     }
     println!("{table}\nok: they agree");
     Ok(())
@@ -162,20 +173,22 @@ pub fn check_a_gradient(train: &Dataset) -> Result<()> {
 pub fn network((train_set, test): &Split) -> Result<()> {
     section("Training a network");
     let (trained, log) = test.features.device().logged(|| train(train_set, Training::default()));
-    let ((network, losses), mut table) = (trained?, Table::new(&["epoch", "loss"]));
+    let (network, losses) = trained?;
+    let mut table = Table::new(&["epoch", "loss"]);
     for epoch in [1, 2, 5, 10, losses.len()] {
         table.row(&[&epoch, &format!("{:.3}", losses[epoch - 1])]);
     }
     drawing::save_losses(&losses, Path::new("loss.svg"))?;
     println!("{table}\ntraining: {}\nsaved the curve as loss.svg", traffic(&log));
     section("Scoring the network");
-    let (seen, unseen) = (network.score(train_set)?, network.score(test)?);
+    let seen = network.score(train_set)?;
+    let unseen = network.score(test)?;
     println!(
         "it gets {} of the training set right, and {} of the test set\n",
         percent(seen),
         percent(unseen)
     );
-    let guesses = network.predict(&test.features)?;
-    println!("{}", Confusion::new(&test.labels, &guesses).table(&test.classes, &test.classes));
+    let predictions = network.predict(&test.features)?;
+    println!("{}", Confusion::new(&test.labels, &predictions).table(&test.classes, &test.classes));
     Ok(())
 }

@@ -30,18 +30,20 @@ pub struct Args {
 pub fn learn(device: &Device, path: &Path, args: &Args, k: usize) -> Result<()> {
     let csv = Csv::open(path, args.options)?;
     csv.notes.iter().for_each(|note| eprintln!("note: {note}"));
+    let label = args.label.as_deref().unwrap_or_default();
     // ANCHOR: own_file
-    let all =
-        Dataset::from_csv(device, &csv, args.label.as_deref().unwrap_or_default(), &args.drop)
-            .with_context(|| format!("cannot learn from {}", path.display()))?;
+    let all = Dataset::from_csv(device, &csv, label, &args.drop)
+        .with_context(|| format!("cannot learn from {}", path.display()))?;
     let (train_set, test) = all.split(1)?;
     let scaler = Scaler::fit(&train_set.features)?;
-    let (train_set, test) = (scaler.transform(&train_set)?, scaler.transform(&test)?);
+    let train_set = scaler.transform(&train_set)?;
+    let test = scaler.transform(&test)?;
     let knn = Knn::fit(&train_set, k).context("choose another with --k")?;
     // ANCHOR_END: own_file
     let [rows, seen, unseen] =
         [all.rows(), train_set.rows(), test.rows()].map(|rows| grouped(rows as u64));
-    let (features, classes) = (all.features.dim2()?.1, &all.classes);
+    let (_, features) = all.features.dim2()?;
+    let classes = &all.classes;
     println!(
         "{rows} rows of {features} feature(s) in {} classes: {seen} to learn from, {unseen} to test on",
         classes.len()

@@ -27,8 +27,8 @@ pub fn export(device: &Device) -> Result<(Dataset, Vec<u32>)> {
     Ok((test, guesses))
 }
 
-fn check(chances: &ArrayD<f32>, guesses: &[u32]) -> Result<()> {
-    let best = chances.rows().into_iter().map(|row| {
+fn check(probabilities: &ArrayD<f32>, guesses: &[u32]) -> Result<()> {
+    let best = probabilities.rows().into_iter().map(|row| {
         (1..row.len()).fold(0, |best, at| if row[at] > row[best] { at } else { best }) as u32
     });
     ensure!(best.eq(guesses.iter().copied()), "the file's guesses differ from the network's");
@@ -42,19 +42,19 @@ pub fn on_our_kernels(test: &Dataset, guesses: &[u32]) -> Result<()> {
     let session = Session::new(device, &Model::open(Path::new(FILE))?)?;
     for batch in [1, test.rows()] {
         let features = test.features.slice_axis(0, 0..batch, 1)?.to_owned()?;
-        let (chances, log) = device.logged(|| session.run(vec![features])?[0].to_ndarray());
-        let chances = chances?;
-        println!("a batch of {batch:>3} gives {:?}: {}", chances.shape(), traffic(&log));
+        let (probabilities, log) = device.logged(|| session.run(vec![features])?[0].to_ndarray());
+        let probabilities = probabilities?;
+        println!("a batch of {batch:>3} gives {:?}: {}", probabilities.shape(), traffic(&log));
         if batch == 1 {
             let kernels: Vec<_> = log.launches().iter().map(|launch| launch.0).collect();
             println!("  kernels: {}", kernels.join(", "));
             println!(
-                "  chances: {:.2?}\n  truly:   {}",
-                chances.iter().collect::<Vec<_>>(),
+                "  probabilities: {:.2?}\n  label: {}",
+                probabilities.iter().collect::<Vec<_>>(),
                 test.labels[0]
             );
         } else {
-            check(&chances, guesses)?;
+            check(&probabilities, guesses)?;
         }
     }
     Ok(())
@@ -67,9 +67,9 @@ pub fn on_onnx_runtime(runtime: Option<&Runtime>, test: &Dataset, guesses: &[u32
         return Ok(());
     };
     let mut session = runtime.session(&Model::open(Path::new(FILE))?, Provider::Cpu)?;
-    let chances = session.run(&[test.features.to_ndarray()?])?;
+    let probabilities = session.run(&[test.features.to_ndarray()?])?;
     println!("it ran on {}", session.providers_that_ran()?.join(" and "));
-    check(&chances[0], guesses)
+    check(&probabilities[0], guesses)
 }
 
 pub fn refusals(device: &Device) -> Result<()> {

@@ -71,7 +71,11 @@ pub fn on_our_kernels(device: &Device, job: &Job) -> Result<()> {
     let model = Model::open(Path::new(FILE))?;
     let (session, loading) = device.logged(|| Session::new(device, &model));
     let session = session?;
-    let infer = || session.run(vec![Array::from_ndarray(device, &job.x)?])?[0].to_ndarray();
+    let infer = || {
+        let x = Array::from_ndarray(device, &job.x)?;
+        let outputs = session.run(vec![x])?;
+        outputs[0].to_ndarray()
+    };
     // ANCHOR_END: ours
     let (first, running) = device.logged(|| stopwatch(infer));
     let (y, cold) = first?;
@@ -92,15 +96,17 @@ pub fn on_onnx_runtime(runtime: Option<&Runtime>, job: &Job) -> Result<()> {
         left_out("running the same file there");
         return Ok(());
     };
-    let (model, inputs) = (Model::open(Path::new(FILE))?, [job.x.clone()]);
+    let model = Model::open(Path::new(FILE))?;
+    let inputs = [job.x.clone()];
     for provider in [Provider::Cpu, Provider::Cuda] {
         // ANCHOR: theirs
         let mut session = match runtime.session(&model, provider) {
+            Ok(session) => session,
             Err(error) if provider == Provider::Cuda => {
                 println!("\nasked for Cuda, it refuses:\n{error}");
                 continue;
             }
-            session => session?,
+            Err(error) => return Err(error),
         };
         let (outputs, cold) = stopwatch(|| session.run(&inputs))?;
         let ran = session.providers_that_ran()?;

@@ -4,7 +4,7 @@ use super::jobs::check_groups;
 use anyhow::{Result, ensure};
 use arrow_array::RecordBatch;
 use course::{check_against_cpu, expect_a_finding, section, testing::checked_simulator};
-use gpu::{Choice, Device, DeviceId, LaunchConfig, format_bytes};
+use gpu::{Choice, Device, DeviceId, LaunchConfig, Stream, format_bytes};
 use kernels::{stir::stir, streams::stir_each};
 use scaling::group_by::{group_mean, in_chunks};
 use scaling::{Cluster, Worker};
@@ -22,28 +22,38 @@ pub fn cluster(device: &Device, choice: Choice, workers: &[Choice]) -> Result<Cl
     Ok(Cluster::new(devices.into_iter().map(Worker::Device).collect()))
 }
 
+// ANCHOR: wait
+fn upload_and_stir(
+    copier: &Stream,
+    stirrer: &Stream,
+    input: &[u32],
+    waits: bool,
+) -> gpu::Result<Vec<u32>> {
+    let len = input.len() as u32;
+    let mut numbers = copier.alloc(input.len())?;
+    // SAFETY: this runs on the simulator, which reads `input` at once.
+    unsafe { copier.memcpy_htod_async(input, &mut numbers)? };
+    if waits {
+        let uploaded = copier.record_event()?;
+        stirrer.wait(&uploaded)?;
+    }
+    // SAFETY: there is a thread for each number.
+    unsafe { stir_each(stirrer, LaunchConfig::new(1, len), &mut numbers, len, 1)? };
+    stirrer.clone_dtoh(&numbers)
+}
+// ANCHOR_END: wait
+
 /// On the simulator, since a GPU would say nothing, and often be right.
 pub fn a_missing_wait() -> Result<()> {
-    let (device, input) = (checked_simulator(), Vec::from_iter(0..64));
-    // ANCHOR: wait
-    let (copier, worker) = (device.new_stream()?, device.new_stream()?);
-    let stir_once = |waits: bool| {
-        let mut numbers = copier.alloc(64)?;
-        // SAFETY: the simulator copies at once, and there is a thread for each number.
-        unsafe {
-            copier.memcpy_htod_async(&input, &mut numbers)?;
-            if waits {
-                worker.wait(&copier.record_event()?)?;
-            }
-            stir_each(&worker, LaunchConfig::new(1, 64), &mut numbers, 64, 1)?;
-        }
-        worker.clone_dtoh(&numbers)
-    };
-    // ANCHOR_END: wait
+    let device = checked_simulator();
+    let copier = device.new_stream()?;
+    let stirrer = device.new_stream()?;
+    let input: Vec<u32> = (0..64).collect();
     section("A missing wait");
-    expect_a_finding(stir_once(false))?;
+    expect_a_finding(upload_and_stir(&copier, &stirrer, &input, false))?;
     section("With the wait");
-    check_against_cpu(&input.iter().map(|x| stir(*x, 1)).collect::<Vec<_>>(), &stir_once(true)?)
+    let expected: Vec<u32> = input.iter().map(|x| stir(*x, 1)).collect();
+    check_against_cpu(&expected, &upload_and_stir(&copier, &stirrer, &input, true)?)
 }
 
 pub fn peer_copy(cluster: &Cluster) -> Result<()> {
@@ -55,14 +65,21 @@ pub fn peer_copy(cluster: &Cluster) -> Result<()> {
     let devices: Vec<Device> =
         devices.chain([Device::open(DeviceId::Sim(1))?, Device::simulator()]).collect();
     // ANCHOR: peer
-    let (first, second) = (devices[0].default_stream(), devices[1].default_stream());
+    let first = devices[0].default_stream();
+    let second = devices[1].default_stream();
     let original = first.clone_htod(&[1.0, 2.0, 3.0])?;
-    let refusal = second.clone_dtoh(&original).err();
+
+    // Ask the second device for the first one's numbers.
+    if let Err(error) = second.clone_dtoh(&original) {
+        println!("without a copy: {error}");
+    }
+
+    // Give it a copy of its own, and ask again.
     let copy = second.clone_peer(&first, &original)?;
+    let numbers = second.clone_dtoh(&copy)?;
+    println!("with one:       {} holds {numbers:?}", copy.device().id());
     // ANCHOR_END: peer
-    println!("without a copy: {}", refusal.map_or("no error".into(), |error| error.to_string()));
-    println!("with one:       {} holds {:?}", copy.device().id(), second.clone_dtoh(&copy)?);
-    check_against_cpu(&[1.0f32, 2.0, 3.0], &second.clone_dtoh(&copy)?)
+    check_against_cpu(&[1.0f32, 2.0, 3.0], &numbers)
 }
 
 pub fn within_a_budget(device: &Device, table: &RecordBatch, budget: u64) -> Result<()> {
@@ -70,14 +87,17 @@ pub fn within_a_budget(device: &Device, table: &RecordBatch, budget: u64) -> Res
     println!("the device may hold {}", format_bytes(budget));
     // ANCHOR: budget
     device.set_budget(Some(budget));
-    let whole = dataframes::Frame::from_arrow(device, table).map(drop);
+
+    // First try to upload the whole table.
+    if let Err(error) = dataframes::Frame::from_arrow(device, table) {
+        println!("all at once: {error:#}");
+    }
+
+    // Then send it through in chunks, and watch the most that the device holds.
     device.reset_peak();
     let (groups, chunks) = in_chunks(device, table)?;
     // ANCHOR_END: budget
     device.set_budget(None);
-    if let Err(error) = whole {
-        println!("all at once: {error:#}");
-    }
     let peak = device.peak_allocated();
     ensure!(peak <= budget, "it held {peak} bytes");
     println!("in {chunks} chunk(s): it held at most {}", format_bytes(peak));

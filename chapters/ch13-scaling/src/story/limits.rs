@@ -7,8 +7,9 @@ use gpu::format_bytes;
 
 // ANCHOR: model
 struct Machine {
-    /// Bytes a second, from a GPU's own memory and over its link.
+    /// Bytes a second, from a GPU's own memory.
     memory: f64,
+    /// Bytes a second, over its link.
     link: f64,
     /// The seconds that even a small message takes.
     latency: f64,
@@ -20,14 +21,17 @@ impl Machine {
         let reading = data / gpus / self.memory;
         // The best known all-reduce sends just under twice the summary, in 2·log₂(gpus) steps.
         let sending = 2.0 * (gpus - 1.0) / gpus * summary / self.link;
-        reading + sending + 2.0 * gpus.log2() * self.latency
+        let steps = 2.0 * gpus.log2();
+        let waiting = steps * self.latency;
+        reading + sending + waiting
     }
 }
 // ANCHOR_END: model
 
 pub fn on_paper() -> Result<()> {
     section("Where more GPUs stop helping");
-    let (recorded, link) = (Recorded::embedded()?, "directions/to-the-host,-pinned");
+    let recorded = Recorded::embedded()?;
+    let link = "directions/to-the-host,-pinned";
     let latency = recorded.time("pieces/in-1000-pieces")? / 1000;
     let machine = Machine {
         memory: recorded.rate("sum/tuned")?.0,

@@ -3,3 +3,4 @@
 pub mod devices;
 pub mod jobs;
 pub mod limits;
+pub mod workers;

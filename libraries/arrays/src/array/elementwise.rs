@@ -22,27 +22,37 @@ pub type Binary = unsafe fn(
     Plan,
 ) -> gpu::Result<()>;
 
-/// The inputs must already have the result's shape.
+/// A number for each of the `AXES` axes: `filler` for the leading ones, and then `numbers`.
+fn padded(numbers: &[usize], filler: u32) -> [u32; AXES] {
+    let mut all = [filler; AXES];
+    let missing = AXES - numbers.len();
+    for axis in 0..numbers.len() {
+        all[missing + axis] = numbers[axis] as u32;
+    }
+    all
+}
+
+// ANCHOR: plan
+/// The launch and the plan, for one or two inputs that already have the result's shape.
 fn plan(inputs: &[&Layout], constant: f32) -> (LaunchConfig, Plan) {
-    let padded = |sides: &[usize], filler: u32| {
-        std::array::from_fn(|axis| {
-            (axis + sides.len()).checked_sub(AXES).map_or(filler, |at| sides[at] as u32)
-        })
-    };
-    let (len, both) = (inputs[0].len(), [inputs[0], inputs[inputs.len() - 1]]);
+    const THREADS: u32 = 256;
+    // A single input fills both of the plan's places.
+    let a = inputs[0];
+    let b = inputs[inputs.len() - 1];
+    let suits_quads = |input: &Layout| input.is_contiguous() && input.start.is_multiple_of(EACH);
     let plan = Plan {
-        shape: padded(&inputs[0].shape, 1),
-        len: len as u32,
-        is_dense: both
-            .iter()
-            .all(|input| input.is_dense() && input.start.is_multiple_of(EACH))
-            .into(),
-        starts: both.map(|input| input.start as u32),
-        strides: both.map(|input| padded(&input.strides, 0)),
+        shape: padded(&a.shape, 1),
+        len: a.len() as u32,
+        is_dense: u32::from(suits_quads(a) && suits_quads(b)),
+        starts: [a.start as u32, b.start as u32],
+        strides: [padded(&a.strides, 0), padded(&b.strides, 0)],
         constants: [constant, 0.0],
     };
-    (ops::covering(len, EACH * 256, 256), plan)
+    // A block for each 1,024 elements, rounded up.
+    let per_block = EACH * THREADS as usize;
+    (ops::covering(a.len(), per_block, THREADS), plan)
 }
+// ANCHOR_END: plan
 
 impl<S: Borrow<Buffer<f32>>> ArrayBase<S> {
     // ANCHOR: map
@@ -69,11 +79,15 @@ impl<S: Borrow<Buffer<f32>>> ArrayBase<S> {
     ) -> Result<Array> {
         self.check_same_device(other)?;
         let shape = common_shape(self.shape(), other.shape())?;
-        let (config, plan) =
-            plan(&[&self.layout.broadcast(&shape)?, &other.layout.broadcast(&shape)?], 0.0);
-        let (a, b, mut result) =
-            (self.buffer.borrow(), other.buffer.borrow(), Array::unwritten(&self.stream, &shape)?);
+        // ANCHOR: zip
+        let a_layout = self.layout.broadcast(&shape)?;
+        let b_layout = other.layout.broadcast(&shape)?;
+        let (config, plan) = plan(&[&a_layout, &b_layout], 0.0);
+        let a = self.buffer.borrow();
+        let b = other.buffer.borrow();
+        let mut result = Array::unwritten(&self.stream, &shape)?;
         unsafe { kernel(&self.stream, config, a, b, &mut result.buffer, plan)? };
+        // ANCHOR_END: zip
         Ok(result)
     }
 
@@ -90,7 +104,7 @@ impl<S: Borrow<Buffer<f32>>> ArrayBase<S> {
     }
 }
 
-/// An array that owns its buffer is always dense, so each thread writes just the places that it read.
+/// An array that owns its buffer is always contiguous, so each thread writes just the places that it read.
 impl Array {
     fn zip_in_place<R: Borrow<Buffer<f32>>>(
         &mut self,

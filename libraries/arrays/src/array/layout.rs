@@ -11,15 +11,18 @@ pub const MOST_ELEMENTS: usize = 4_000_000_000;
 /// Element `[i, j]` is at `start + i * strides[0] + j * strides[1]`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Layout {
+    /// The length of each axis.
     pub shape: Vec<usize>,
+    /// How many elements of the buffer one step along each axis moves.
     pub strides: Vec<usize>,
+    /// Where the first element is in the buffer.
     pub start: usize,
 }
 // ANCHOR_END: layout
 
 impl Layout {
     /// Row after row, with no gaps.
-    pub fn dense(shape: &[usize]) -> Result<Self> {
+    pub fn contiguous(shape: &[usize]) -> Result<Self> {
         ensure!(shape.len() <= AXES, "{shape:?} has {} axes, and the limit is {AXES}", shape.len());
         let len = shape.iter().fold(1usize, |len, side| len.saturating_mul((*side).max(1)));
         ensure!(len <= MOST_ELEMENTS, "{shape:?} is past the limit of {MOST_ELEMENTS} elements");
@@ -27,17 +30,20 @@ impl Layout {
         Ok(Self { shape: shape.to_vec(), strides, start: 0 })
     }
 
+    /// How many elements there are.
     pub fn len(&self) -> usize {
         self.shape.iter().product()
     }
 
-    pub fn is_dense(&self) -> bool {
+    /// Whether the elements lie row after row, with no gaps.
+    pub fn is_contiguous(&self) -> bool {
         let step = |axis: usize| self.shape[axis + 1..].iter().product::<usize>();
         self.len() == 0
             || (0..self.shape.len())
                 .all(|axis| self.shape[axis] == 1 || self.strides[axis] == step(axis))
     }
 
+    /// The length of an axis, or an error if there is no such axis.
     pub fn side(&self, axis: usize) -> Result<usize> {
         match self.shape.get(axis) {
             Some(side) => Ok(*side),
@@ -46,12 +52,14 @@ impl Layout {
     }
 
     // ANCHOR: views
+    /// With the axes in reverse order.
     pub fn transposed(mut self) -> Self {
         self.shape.reverse();
         self.strides.reverse();
         self
     }
 
+    /// With only every `step`th element of `range`, along one axis.
     pub fn sliced(mut self, axis: usize, range: Range<usize>, step: usize) -> Result<Self> {
         let side = self.side(axis)?;
         let is_within = range.start <= range.end && range.end <= side;
@@ -63,6 +71,7 @@ impl Layout {
     }
     // ANCHOR_END: views
 
+    /// With this one's axis `axes[i]` as axis `i`.
     pub fn permuted(&self, axes: &[usize]) -> Result<Self> {
         let is_order =
             axes.len() == self.shape.len() && (0..axes.len()).all(|axis| axes.contains(&axis));
@@ -78,7 +87,7 @@ impl Layout {
         let own = self.shape.iter().zip(&self.strides);
         let own = own.map(|(side, stride)| if *side == 1 { 0 } else { *stride });
         let strides = std::iter::repeat_n(0, shape.len() - self.shape.len()).chain(own).collect();
-        Ok(Self { strides, start: self.start, ..Self::dense(shape)? })
+        Ok(Self { strides, start: self.start, ..Self::contiguous(shape)? })
     }
 }
 

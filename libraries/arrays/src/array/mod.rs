@@ -33,7 +33,7 @@ pub type ArrayView<'a> = ArrayBase<&'a Buffer<f32>>;
 impl Array {
     /// Its elements hold leftovers.
     fn unwritten(stream: &Stream, shape: &[usize]) -> Result<Self> {
-        let layout = Layout::dense(shape)?;
+        let layout = Layout::contiguous(shape)?;
         Ok(Self { buffer: stream.alloc(layout.len())?, layout, stream: stream.clone() })
     }
 
@@ -65,7 +65,8 @@ impl Array {
 
     fn ramp(device: &Device, shape: &[usize], start: f32, step: f32) -> Result<Self> {
         let mut array = Self::on(device, shape)?;
-        let (len, config) = (array.len() as u32, ops::covering(array.len(), 256, 256));
+        let len = array.len() as u32;
+        let config = ops::each(array.len());
         // SAFETY: there is a thread for each element.
         unsafe {
             kernels::arrays::ramp(&array.stream, config, start, step, &mut array.buffer, len)?
@@ -114,7 +115,7 @@ impl Array {
     pub fn from_slice(device: &Device, shape: &[usize], numbers: &[f32]) -> Result<Self> {
         let len = numbers.len();
         ensure!(
-            Layout::dense(shape)?.len() == len,
+            Layout::contiguous(shape)?.len() == len,
             "{len} numbers do not make the shape {shape:?}"
         );
         let mut array = Self::on(device, shape)?;
@@ -209,28 +210,34 @@ impl<S: Borrow<Buffer<f32>>> ArrayBase<S> {
 
     /// The same elements in another shape. It never copies, so they must lie row after row.
     pub fn reshape(self, shape: &[usize]) -> Result<Self> {
-        let (layout, old) =
-            (Layout { start: self.layout.start, ..Layout::dense(shape)? }, self.shape());
+        let layout = Layout { start: self.layout.start, ..Layout::contiguous(shape)? };
+        let old = self.shape();
         ensure!(layout.len() == self.len(), "the shape {old:?} cannot become {shape:?}");
         ensure!(
-            self.layout.is_dense(),
+            self.layout.is_contiguous(),
             "this view has gaps or is transposed; call `to_owned` first"
         );
         Ok(Self { layout, ..self })
     }
 
     /// Calls `work` with the elements row after row. They are copied first only if they must be.
-    pub fn with_dense<T>(&self, work: impl FnOnce(&View<f32>) -> Result<T>) -> Result<T> {
-        if !self.layout.is_dense() {
+    pub fn with_contiguous<T>(&self, work: impl FnOnce(&View<f32>) -> Result<T>) -> Result<T> {
+        if !self.layout.is_contiguous() {
             return work(&self.to_owned()?.buffer.slice(0..self.len())?);
         }
         let start = if self.is_empty() { 0 } else { self.layout.start };
         work(&self.buffer.borrow().slice(start..start + self.len())?)
     }
 
+    /// Another name for [`with_contiguous`](Self::with_contiguous).
+    #[doc(hidden)]
+    pub fn with_dense<T>(&self, work: impl FnOnce(&View<f32>) -> Result<T>) -> Result<T> {
+        self.with_contiguous(work)
+    }
+
     /// Copies the elements to the host, row after row.
     pub fn to_vec(&self) -> Result<Vec<f32>> {
-        self.with_dense(|numbers| Ok(self.stream.clone_dtoh(numbers)?))
+        self.with_contiguous(|numbers| Ok(self.stream.clone_dtoh(numbers)?))
     }
 
     /// Copies it to the host, with its shape.
@@ -245,7 +252,8 @@ impl<S: Borrow<Buffer<f32>>> ArrayBase<S> {
 
     /// An error that names both devices, unless they are one.
     pub fn check_same_device<R: Borrow<Buffer<f32>>>(&self, other: &ArrayBase<R>) -> Result<()> {
-        let (left, right) = (self.device().id(), other.device().id());
+        let left = self.device().id();
+        let right = other.device().id();
         let again = if left == right { ", opened a second time" } else { "" };
         ensure!(
             self.device() == other.device(),

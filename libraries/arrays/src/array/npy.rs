@@ -24,7 +24,7 @@ fn read(device: &Device, path: &Path, may_round: bool) -> Result<Array> {
     let file = Npy::open(path)?;
     let (mut shape, is_fortran): (Vec<_>, _) =
         (file.shape.iter().map(|side| *side as usize).collect(), file.is_fortran);
-    device.check_room(4 * Layout::dense(&shape)?.len() as u128)?;
+    device.check_room(4 * Layout::contiguous(&shape)?.len() as u128)?;
     macro_rules! decoders {
         ($($ty:ident)*) => {
             match file.element.as_str() {

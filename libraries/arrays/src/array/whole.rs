@@ -4,13 +4,18 @@ use super::{Array, ArrayBase};
 use anyhow::{Result, bail, ensure};
 use gpu::Buffer;
 use kernels::axes;
-use ops::{Shape, covering};
+use ops::Shape;
 use std::borrow::Borrow;
+
+/// A total is not shared so finely that a thread has fewer numbers than this to add.
+const FEWEST_IN_A_PART: u32 = 8;
+/// The most partial sums that the last launch leaves to one thread.
+const MOST_LAST_PARTS: u32 = 64;
 
 impl<S: Borrow<Buffer<f32>>> ArrayBase<S> {
     /// Adds up in `f64`, and brings the total to the host.
     pub fn sum(&self) -> Result<f64> {
-        self.with_dense(|numbers| Ok(ops::sum(&self.stream, numbers)?))
+        self.with_contiguous(|numbers| Ok(ops::sum(&self.stream, numbers)?))
     }
 
     /// NaN, if there are no elements.
@@ -29,47 +34,41 @@ impl<S: Borrow<Buffer<f32>>> ArrayBase<S> {
     }
 
     fn reduce(&self, axis: usize, divisor: f64) -> Result<Array> {
-        let (side, stream) = (self.layout.side(axis)? as u32, &self.stream);
-        let (before, rest) = (&self.shape()[..axis], &self.shape()[axis + 1..]);
-        let mut result = Array::unwritten(stream, &[before, rest].concat())?;
-        let (len, after) = (result.len() as u32, rest.iter().product::<usize>() as u32);
-        let config = |parts: u32| covering((len * parts) as usize, 256, 256);
+        let stream = &self.stream;
+        let side = self.layout.side(axis)? as u32;
+        let earlier_axes = &self.shape()[..axis];
+        let later_axes = &self.shape()[axis + 1..];
+        let mut result = Array::unwritten(stream, &[earlier_axes, later_axes].concat())?;
+        let totals = result.len() as u32;
+        let after = later_axes.iter().product::<usize>() as u32;
         // ANCHOR: reduce
-        // A thread for each sum may be far too few, so each sum is shared among so many parts.
-        let threads = ops::filling(stream, usize::MAX, 256).threads() as u32;
-        let mut parts = (threads / len.max(1)).max(32 / after.max(1)).clamp(1, (side / 8).max(1));
-        let mut sums = stream.alloc((len * parts) as usize)?;
-        // SAFETY: each launch has a thread for each element of its output.
-        unsafe {
-            self.with_dense(|all| {
-                Ok(axes::first(
-                    stream,
-                    config(parts),
-                    all,
-                    &mut sums,
-                    len * parts,
-                    side,
-                    parts,
-                    after,
-                )?)
-            })?;
-            while parts > 64 {
-                let (fewer, longer) = (parts / 64, sums);
-                sums = stream.alloc((len * fewer) as usize)?;
-                axes::again(
-                    stream,
-                    config(fewer),
-                    &longer,
-                    &mut sums,
-                    len * fewer,
-                    parts,
-                    fewer,
-                    after,
-                )?;
-                parts = fewer;
-            }
-            axes::last(stream, config(1), &sums, &mut result.buffer, len, parts, after, divisor)?;
+        // A thread for each total may be far too few, so each is shared among so many parts.
+        let card_threads = ops::filling(stream, usize::MAX, 256).threads() as u32;
+        let to_fill_the_card = card_threads / totals.max(1);
+        let to_fill_a_warp = 32 / after.max(1);
+        let most_parts = (side / FEWEST_IN_A_PART).max(1);
+        let mut parts = to_fill_the_card.max(to_fill_a_warp).clamp(1, most_parts);
+
+        let len = totals * parts;
+        let config = ops::each(len as usize);
+        let mut sums = stream.alloc(len as usize)?;
+        self.with_contiguous(|numbers| {
+            // SAFETY: this launch, like those below, has a thread for each element of its output.
+            unsafe { axes::first(stream, config, numbers, &mut sums, len, side, parts, after)? };
+            Ok(())
+        })?;
+        while parts > MOST_LAST_PARTS {
+            let fewer = parts / MOST_LAST_PARTS;
+            let len = totals * fewer;
+            let config = ops::each(len as usize);
+            let mut shorter = stream.alloc(len as usize)?;
+            unsafe { axes::again(stream, config, &sums, &mut shorter, len, parts, fewer, after)? };
+            sums = shorter;
+            parts = fewer;
         }
+        let config = ops::each(totals as usize);
+        let output = &mut result.buffer;
+        unsafe { axes::last(stream, config, &sums, output, totals, parts, after, divisor)? };
         // ANCHOR_END: reduce
         Ok(result)
     }
@@ -78,7 +77,7 @@ impl<S: Borrow<Buffer<f32>>> ArrayBase<S> {
     pub fn sorted(&self) -> Result<Array> {
         let mut sorter = ops::Sorter::new(&self.stream, self.len())?;
         let mut result = Array::unwritten(&self.stream, &[self.len()])?;
-        self.with_dense(|keys| Ok(sorter.sort_into(keys, &mut result.buffer)?))?;
+        self.with_contiguous(|keys| Ok(sorter.sort_into(keys, &mut result.buffer)?))?;
         Ok(result)
     }
 
@@ -86,18 +85,19 @@ impl<S: Borrow<Buffer<f32>>> ArrayBase<S> {
     /// The matrix product.
     pub fn dot<R: Borrow<Buffer<f32>>>(&self, other: &ArrayBase<R>) -> Result<Array> {
         self.check_same_device(other)?;
-        let (left, right) = (self.shape(), other.shape());
+        let left = self.shape();
+        let right = other.shape();
         let (&[m, k], &[rows, n]) = (left, right) else {
             bail!("a product needs two matrices, and was given {left:?} and {right:?}")
         };
         ensure!(k == rows, "{left:?} times {right:?} has no product: {k} meets {rows}");
         // Chapter 7 has a kernel for a transposed B, so that view need not be copied.
-        let b_transposed = !other.layout.is_dense() && other.t().layout.is_dense();
-        let (b, shape) =
-            (if b_transposed { other.t() } else { other.view() }, Shape { m, k, n, b_transposed });
+        let b_transposed = !other.layout.is_contiguous() && other.t().layout.is_contiguous();
+        let b = if b_transposed { other.t() } else { other.view() };
+        let shape = Shape { m, k, n, b_transposed };
         let mut c = Array::unwritten(&self.stream, &[m, n])?;
-        self.with_dense(|a| {
-            b.with_dense(|b| Ok(ops::matmul_into(&self.stream, a, b, &mut c.buffer, shape)?))
+        self.with_contiguous(|a| {
+            b.with_contiguous(|b| Ok(ops::matmul_into(&self.stream, a, b, &mut c.buffer, shape)?))
         })?;
         Ok(c)
     }

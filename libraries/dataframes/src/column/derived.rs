@@ -30,6 +30,7 @@ impl Column {
         measure: impl FnOnce(&mut Buffer<u32>) -> gpu::Result<()>,
         write: impl FnOnce(&Buffer<u32>, &mut Buffer<u8>) -> gpu::Result<()>,
     ) -> Result<Arc<Data>> {
+        // One more length, which stays 0, so that the scan ends in the last offset.
         let mut lengths = self.stream.alloc_zeros(len + 1)?;
         measure(&mut lengths)?;
         let (offsets, total) = starts_and_total(&self.stream, &lengths)?;
@@ -47,7 +48,7 @@ impl Column {
         // SAFETY: there is a thread, and room, for each listed row.
         unsafe {
             if self.kind() != Kind::Text {
-                return Self::filled(stream, (self.kind(), len), |bits, validity| {
+                return Self::filled(stream, self.kind(), len, |bits, validity| {
                     kernels::choosing::take_numbers(stream, config, cells, listed, bits, validity)
                 });
             }
@@ -79,7 +80,10 @@ impl Column {
             "this needs a column of text, and was given {}",
             self.kind()
         );
-        let (stream, cells, config) = (&self.stream, self.cells(), each(self.len));
+        // ANCHOR: upper
+        let stream = &self.stream;
+        let cells = self.cells();
+        let config = each(self.len);
         // SAFETY: there is a thread, and room, for each row.
         let data = self.text(
             self.len,
@@ -88,6 +92,7 @@ impl Column {
                 kernels::text::upper_text(stream, config, cells, offsets, bytes)
             },
         )?;
+        // ANCHOR_END: upper
         Ok(Self { data, ..self.clone() })
     }
 
@@ -95,11 +100,14 @@ impl Column {
     /// It reads each row `window` times.
     pub fn rolling_mean(&self, window: u32) -> Result<Self> {
         ensure!(window > 0, "a window must hold at least one row");
-        let (stream, cells) = (&self.stream, self.number_cells()?);
+        // ANCHOR: rolling
+        let stream = &self.stream;
+        let cells = self.number_cells()?;
         // SAFETY: there is a thread, and room, for each row.
-        Self::filled(stream, (Kind::Float, self.len), |bits, validity| unsafe {
+        Self::filled(stream, Kind::Float, self.len, |bits, validity| unsafe {
             kernels::formulas::rolling_mean(stream, each(self.len), cells, window, bits, validity)
         })
+        // ANCHOR_END: rolling
     }
 
     /// A column of floats, from this one and `other`, by a kernel of your own.
@@ -108,9 +116,13 @@ impl Column {
     /// The kernel must do nothing with its arguments but hand them to `map_rows`.
     pub unsafe fn zip(&self, other: &Self, kernel: OfTwo) -> Result<Self> {
         self.check_goes_with(other)?;
-        let (stream, a, b) = (&self.stream, self.number_cells()?, other.number_cells()?);
-        Self::filled(stream, (Kind::Float, self.len), |bits, validity| unsafe {
+        // ANCHOR: zip
+        let stream = &self.stream;
+        let a = self.number_cells()?;
+        let b = other.number_cells()?;
+        Self::filled(stream, Kind::Float, self.len, |bits, validity| unsafe {
             kernel(stream, each(self.len), a, b, bits, validity)
         })
+        // ANCHOR_END: zip
     }
 }

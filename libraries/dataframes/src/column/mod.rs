@@ -114,16 +114,20 @@ impl Column {
         Self { stream: stream.clone(), len, data: Arc::new(Data::Numbers(kind, bits)), validity }
     }
 
+    // ANCHOR: filled
     /// A column of numbers that `fill` writes, with their validity bits.
     pub(crate) fn filled(
         stream: &Stream,
-        (kind, len): (Kind, usize),
+        kind: Kind,
+        len: usize,
         fill: impl FnOnce(&mut Buffer<u64>, &mut Buffer<u32>) -> gpu::Result<()>,
     ) -> Result<Self> {
-        let (mut bits, mut validity) = (stream.alloc(len)?, stream.alloc(len.div_ceil(32))?);
+        let mut bits = stream.alloc(len)?;
+        let mut validity = stream.alloc(len.div_ceil(32))?;
         fill(&mut bits, &mut validity)?;
         Ok(Self::numbers(stream, kind, bits, Some(validity)))
     }
+    // ANCHOR_END: filled
 
     pub(crate) fn check_goes_with(&self, other: &Self) -> Result<()> {
         ensure!(

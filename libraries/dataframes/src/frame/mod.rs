@@ -124,7 +124,6 @@ impl Frame {
         Self::new(columns)
     }
 
-    // ANCHOR: filter
     /// The marked rows, in their order.
     pub fn filter(&self, mask: &Mask) -> Result<Self> {
         check_same_device(&self.0[0].1.stream, &mask.stream)?;
@@ -134,7 +133,8 @@ impl Frame {
             self.rows(),
             mask.len
         );
-        self.take(&mask.rows(&mask.ranks()?)?)
+        let (starts, total) = mask.ranks()?;
+        self.take(&mask.rows(&starts, total)?)
     }
 
     fn take(&self, rows: &Buffer<u32>) -> Result<Self> {
@@ -142,7 +142,6 @@ impl Frame {
             |(name, column): &(String, Column)| Ok((name.clone(), column.take(&rows.as_view())?));
         Ok(Self(self.0.iter().map(take).collect::<Result<_>>()?))
     }
-    // ANCHOR_END: filter
 
     /// The first `rows` rows, or all if there are fewer.
     pub fn head(&self, rows: usize) -> Result<Self> {

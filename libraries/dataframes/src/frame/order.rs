@@ -43,22 +43,22 @@ impl Column {
     // ANCHOR: sort
     /// The rows' numbers, in the order of their values.
     fn sorted_rows(&self, order: Order) -> Result<Buffer<u32>> {
-        let (stream, len, descending) =
-            (&self.stream, self.len(), (order == Order::Descending).into());
-        let (mut rows, mut merged) = (numbered(stream, len)?, stream.alloc(len)?);
-        for run in (0..31).map(|power| 1 << power).take_while(|run| *run < len as u32) {
+        let stream = &self.stream;
+        let keys = self.cells();
+        let len = self.len();
+        let descending = u32::from(order == Order::Descending);
+        // 0, 1, 2 and so on, which is sorted in runs of 1.
+        let mut rows = numbered(stream, len)?;
+        let mut merged = stream.alloc(len)?;
+        let mut run = 1;
+        while run < len as u32 {
+            // SAFETY: there is a thread, and room, for each row.
             unsafe {
-                ordering::merge(
-                    stream,
-                    each(len),
-                    self.cells(),
-                    descending,
-                    &rows,
-                    run,
-                    &mut merged,
-                )?
+                ordering::merge(stream, each(len), keys, descending, &rows, run, &mut merged)?
             };
+            // This launch's output is the next one's input.
             std::mem::swap(&mut rows, &mut merged);
+            run *= 2;
         }
         Ok(rows)
     }
@@ -101,12 +101,12 @@ impl Frame {
             (left == Kind::Text) == (right == Kind::Text),
             "`{key}` is {left} in one table, and {right} in the other"
         );
-        // ANCHOR: join
         let Matches { firsts, counts, sorted } =
             ours.matches(theirs, (join == Join::Left).into())?;
         let (starts, total) = starts_and_total(stream, &counts)?;
         ensure!(total <= MOST_ROWS, "the join has {total} rows, and the limit is {MOST_ROWS}");
-        let (mut lefts, mut rights) = (stream.alloc(total)?, stream.alloc(total)?);
+        let mut lefts = stream.alloc(total)?;
+        let mut rights = stream.alloc(total)?;
         unsafe {
             ordering::pair_up(
                 stream,
@@ -118,7 +118,6 @@ impl Frame {
                 &mut rights,
             )?
         };
-        // ANCHOR_END: join
         let rest = Self(other.0.iter().filter(|(own, _)| own != name).cloned().collect());
         Self::new([self.take(&lefts)?.0, rest.take(&rights)?.0].concat())
     }
