@@ -2,10 +2,10 @@
 //!
 //! A `bf16` travels as its bits.
 
-#[path = "common/bands.rs"]
-mod bands;
 #[path = "common/fragments.rs"]
 mod fragments;
+#[path = "common/grouped_order.rs"]
+mod grouped_order;
 #[path = "common/shapes.rs"]
 mod shapes;
 
@@ -236,7 +236,7 @@ pub unsafe fn pipelined(a: *const u16, b: *const u16, c: *mut f32, m: usize, n: 
     // ANCHOR: corners
     // Where the block's tile starts in C.
     let tiles = (m.div_ceil(ROWS), n.div_ceil(COLUMNS));
-    let (tile_row, tile_column) = bands::tile_at(thread::block_idx_x(), tiles, GROUP_ROWS);
+    let (tile_row, tile_column) = grouped_order::tile_at(thread::block_idx_x(), tiles, GROUP_ROWS);
     let top = tile_row * ROWS;
     let left = tile_column * COLUMNS;
     // Where the warp's tile starts in the block's.

@@ -3,10 +3,10 @@
 //! A cluster of two blocks makes a 256×256 square of C, and goes on to another. In each block, one
 //! thread has the TMA copy tiles of A and B into shared memory, and two warpgroups multiply them.
 
-#[path = "common/bands.rs"]
-mod bands;
 #[path = "common/fragments.rs"]
 mod fragments;
+#[path = "common/grouped_order.rs"]
+mod grouped_order;
 #[path = "common/shapes.rs"]
 mod shapes;
 #[path = "common/tensor_map.rs"]
@@ -200,7 +200,7 @@ const GROUP_ROWS: u32 = 8;
 /// C has, down and across.
 #[inline(always)]
 fn corner(square: u32, squares: (usize, usize)) -> (u32, u32) {
-    let (square_row, square_column) = bands::tile_at(square, squares, GROUP_ROWS);
+    let (square_row, square_column) = grouped_order::tile_at(square, squares, GROUP_ROWS);
     // The block of rank 0 has the upper 128 rows, and that of rank 1 the lower.
     let top = (square_row * HOPPER_SQUARE) as u32 + cluster_rank() * BOX_ROWS;
     let left = (square_column * HOPPER_SQUARE) as u32;

@@ -9,8 +9,8 @@
 
 #![allow(dead_code)]
 
-#[path = "../common/bands.rs"]
-mod bands;
+#[path = "../common/grouped_order.rs"]
+mod grouped_order;
 mod loader;
 #[path = "../common/quad.rs"]
 mod quad;
@@ -77,7 +77,7 @@ pub unsafe fn tile<T: Tiling, const B_TRANSPOSED: bool, const WIDTH: usize>(
 #[inline(always)]
 pub fn corner<T: Tiling>(m: usize, n: usize) -> (usize, usize) {
     let tiles = (m.div_ceil(T::ROWS), n.div_ceil(T::COLUMNS));
-    let (down, across) = bands::tile_at(thread::block_idx_x(), tiles, 16);
+    let (down, across) = grouped_order::tile_at(thread::block_idx_x(), tiles, 16);
     (down * T::ROWS, across * T::COLUMNS)
 }
 
