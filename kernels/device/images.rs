@@ -89,8 +89,8 @@ pub unsafe fn blur(input: &[u32], output: *mut u32, width: u32, height: u32) {
     let mut colour_sums = [0; 3];
     let mut weight_sum = 0;
     for down in 0..BELL.len() {
+        let near_row = neighbour(row, down, height);
         for across in 0..BELL.len() {
-            let near_row = neighbour(row, down, height);
             let near_column = neighbour(column, across, width);
             let near_pixel = input[(near_row * width + near_column) as usize];
             let [red, green, blue, alpha] = near_pixel.to_le_bytes();

@@ -47,6 +47,7 @@ pub unsafe fn reverse_without_barrier(input: &[u32], output: *mut u32) {
 }
 
 // ANCHOR: banks
+/// The lanes in a warp.
 const LANES: usize = 32;
 /// Enough for a stride of up to 33.
 const WORDS: usize = LANES * 33;
@@ -71,3 +72,46 @@ pub unsafe fn read_banks(stride: usize, output: *mut u32) {
     unsafe { *output.add(lane) = TILE[lane * stride].assume_init() };
 }
 // ANCHOR_END: banks
+
+// ANCHOR: differences
+/// The threads in a block of `differences`: few enough to follow by hand.
+const SMALL_BLOCK: usize = 4;
+/// A slot for each thread's number, and one before them for the halo.
+const SLOTS: usize = SMALL_BLOCK + 1;
+
+/// Writes each number minus the one before it. Before the first, the input counts as 0.
+///
+/// # Safety
+/// Launch blocks of 4 threads, along x only. `output` must be as long as `input`.
+#[kernel]
+pub unsafe fn differences(input: &[i32], output: *mut i32) {
+    #[address_space(shared)]
+    static mut TILE: [MaybeUninit<i32>; SLOTS] = [MaybeUninit::uninit(); SLOTS];
+
+    // ANCHOR: own_slot
+    let thread = thread::thread_idx_x() as usize;
+    let i = thread::index_1d() as usize;
+    // Slot 0 is for the halo, so each thread's own slot is one further on.
+    let slot = thread + 1;
+    let own = if i < input.len() { input[i] } else { 0 };
+    unsafe { TILE[slot] = MaybeUninit::new(own) };
+    // ANCHOR_END: own_slot
+
+    // ANCHOR: halo
+    // The block's first thread also fetches the number just before the block's piece.
+    if thread == 0 {
+        let halo = if i > 0 && i <= input.len() { input[i - 1] } else { 0 };
+        unsafe { TILE[0] = MaybeUninit::new(halo) };
+    }
+    // ANCHOR_END: halo
+
+    // ANCHOR: subtract
+    // Spare threads wait here too, and only then are turned away.
+    thread::sync_threads();
+    if i < input.len() {
+        let before = unsafe { TILE[slot - 1].assume_init() };
+        unsafe { *output.add(i) = own - before };
+    }
+    // ANCHOR_END: subtract
+}
+// ANCHOR_END: differences

@@ -7,7 +7,7 @@ use core::hint::assert_unchecked;
 use core::mem::MaybeUninit;
 use cuda_std::{address_space, kernel, thread};
 use kernel_support::launch_bounds;
-use shapes::{TRANSPOSE_THREADS, TRANSPOSE_TILE as TILE, TUNED_TRANSPOSE_TILE as BIG_TILE};
+use shapes::{TRANSPOSE_THREADS, TRANSPOSE_TILE as SIDE, TUNED_TRANSPOSE_TILE as BIG_SIDE};
 
 // ANCHOR: naive
 /// Reads along rows, and writes down columns.
@@ -28,17 +28,17 @@ pub unsafe fn naive(input: &[f32], output: *mut f32, rows: usize, columns: usize
 // ANCHOR_END: naive
 
 // ANCHOR: through_tile
-/// A block is `TILE` threads wide, and this many high.
+/// A tile is `SIDE`×`SIDE`, which is 32×32. A block is `SIDE` threads wide, and this many high.
 const BLOCK_ROWS: usize = 8;
 
 /// Reads the block's tile of `input` along its rows, and writes the tile's columns out as rows.
 ///
 /// # Safety
 /// Every thread of the block must call it, in a launch like `tiled`'s. `tile` must point to shared
-/// memory, and `PITCH` must be at least `TILE`.
+/// memory, and `PITCH` must be at least `SIDE`.
 #[inline(always)]
 unsafe fn through_tile<const PITCH: usize>(
-    tile: *mut [[f32; PITCH]; TILE],
+    tile: *mut [[f32; PITCH]; SIDE],
     input: &[f32],
     output: *mut f32,
     rows: usize,
@@ -49,15 +49,15 @@ unsafe fn through_tile<const PITCH: usize>(
     let x = thread::thread_idx_x() as usize;
     let y = thread::thread_idx_y() as usize;
     // SAFETY: the block is 32×8. Knowing so, the compiler need not check the tile's indices.
-    unsafe { assert_unchecked(x < TILE && y < BLOCK_ROWS) };
+    unsafe { assert_unchecked(x < SIDE && y < BLOCK_ROWS) };
     // Where the block's tile starts in the input.
-    let left = thread::block_idx_x() as usize * TILE;
-    let top = thread::block_idx_y() as usize * TILE;
+    let left = thread::block_idx_x() as usize * SIDE;
+    let top = thread::block_idx_y() as usize * SIDE;
     // ANCHOR_END: place
 
     // ANCHOR: rows_in
     // Copy rows of the input to rows of the tile.
-    for turn in 0..TILE / BLOCK_ROWS {
+    for turn in 0..SIDE / BLOCK_ROWS {
         let tile_row = y + turn * BLOCK_ROWS;
         let in_row = top + tile_row;
         let in_column = left + x;
@@ -70,7 +70,7 @@ unsafe fn through_tile<const PITCH: usize>(
 
     // ANCHOR: columns_out
     // Copy columns of the tile to rows of the output, which has `columns` rows of `rows` numbers.
-    for turn in 0..TILE / BLOCK_ROWS {
+    for turn in 0..SIDE / BLOCK_ROWS {
         let tile_column = y + turn * BLOCK_ROWS;
         let out_row = left + tile_column;
         let out_column = top + x;
@@ -91,9 +91,9 @@ unsafe fn through_tile<const PITCH: usize>(
 #[kernel]
 pub unsafe fn tiled(input: &[f32], output: *mut f32, rows: usize, columns: usize) {
     #[address_space(shared)]
-    static mut SQUARE: MaybeUninit<[[f32; TILE]; TILE]> = MaybeUninit::uninit();
+    static mut SQUARE: MaybeUninit<[[f32; SIDE]; SIDE]> = MaybeUninit::uninit();
 
-    let tile = (&raw mut SQUARE).cast::<[[f32; TILE]; TILE]>();
+    let tile = (&raw mut SQUARE).cast::<[[f32; SIDE]; SIDE]>();
     unsafe { through_tile(tile, input, output, rows, columns) }
 }
 // ANCHOR_END: tiled
@@ -107,9 +107,9 @@ pub unsafe fn tiled(input: &[f32], output: *mut f32, rows: usize, columns: usize
 #[kernel]
 pub unsafe fn padded(input: &[f32], output: *mut f32, rows: usize, columns: usize) {
     #[address_space(shared)]
-    static mut SQUARE: MaybeUninit<[[f32; TILE + 1]; TILE]> = MaybeUninit::uninit();
+    static mut SQUARE: MaybeUninit<[[f32; SIDE + 1]; SIDE]> = MaybeUninit::uninit();
 
-    let tile = (&raw mut SQUARE).cast::<[[f32; TILE + 1]; TILE]>();
+    let tile = (&raw mut SQUARE).cast::<[[f32; SIDE + 1]; SIDE]>();
     unsafe { through_tile(tile, input, output, rows, columns) }
 }
 // ANCHOR_END: padded
@@ -117,9 +117,9 @@ pub unsafe fn padded(input: &[f32], output: *mut f32, rows: usize, columns: usiz
 // ANCHOR: tuned
 // ANCHOR: tuned_sizes
 /// How many rows of the tile the block's threads cover at once: 256 / 64 = 4.
-const ROWS_AT_ONCE: usize = TRANSPOSE_THREADS as usize / BIG_TILE;
+const ROWS_AT_ONCE: usize = TRANSPOSE_THREADS as usize / BIG_SIDE;
 /// How many numbers each thread moves: 64 / 4 = 16.
-const TURNS: usize = BIG_TILE / ROWS_AT_ONCE;
+const TURNS: usize = BIG_SIDE / ROWS_AT_ONCE;
 // ANCHOR_END: tuned_sizes
 
 /// A 64×64 tile, with all 16 of a thread's loads started before it waits for any.
@@ -131,26 +131,28 @@ const TURNS: usize = BIG_TILE / ROWS_AT_ONCE;
 #[launch_bounds(TRANSPOSE_THREADS)]
 pub unsafe fn tuned(input: *const f32, output: *mut f32, rows: usize, columns: usize) {
     #[address_space(shared)]
-    static mut SQUARE: MaybeUninit<[[f32; BIG_TILE + 1]; BIG_TILE]> = MaybeUninit::uninit();
+    static mut SQUARE: MaybeUninit<[[f32; BIG_SIDE + 1]; BIG_SIDE]> = MaybeUninit::uninit();
 
-    let tile = (&raw mut SQUARE).cast::<[[f32; BIG_TILE + 1]; BIG_TILE]>();
+    let tile = (&raw mut SQUARE).cast::<[[f32; BIG_SIDE + 1]; BIG_SIDE]>();
 
-    // ANCHOR: tuned_place
+    // ANCHOR: tuned_thread
     // Treat the block's threads as 4 rows of 64.
     let thread = thread::thread_idx_x() as usize;
-    let x = thread % BIG_TILE;
-    let y = thread / BIG_TILE;
+    let x = thread % BIG_SIDE;
+    let y = thread / BIG_SIDE;
     // SAFETY: the block has 256 threads. Knowing so, the compiler need not check the tile's indices.
     unsafe { assert_unchecked(y < ROWS_AT_ONCE) };
+    // ANCHOR_END: tuned_thread
+    // ANCHOR: tuned_block
     // Blocks take the input's tiles from top to bottom, and then from left to right.
     let block = thread::block_idx_x();
-    let tiles_down = (rows.div_ceil(BIG_TILE) as u32).max(1);
-    let top = (block % tiles_down) as usize * BIG_TILE;
-    let left = (block / tiles_down) as usize * BIG_TILE;
+    let tiles_down = (rows.div_ceil(BIG_SIDE) as u32).max(1);
+    let top = (block % tiles_down) as usize * BIG_SIDE;
+    let left = (block / tiles_down) as usize * BIG_SIDE;
     // A tile at the matrix's edge may be only partly filled.
-    let height = (rows - top).min(BIG_TILE);
-    let width = (columns - left).min(BIG_TILE);
-    // ANCHOR_END: tuned_place
+    let height = (rows - top).min(BIG_SIDE);
+    let width = (columns - left).min(BIG_SIDE);
+    // ANCHOR_END: tuned_block
 
     // ANCHOR: tuned_in
     // Ask for all of this thread's numbers. Nothing in this loop uses one, so nothing waits.

@@ -9,6 +9,7 @@ use gpu::{Stream, format_bytes};
 use pictures::Picture;
 use std::path::Path;
 
+/// The blur, in blocks of five shapes.
 pub const SHAPES: Experiment = Experiment {
     name: "shapes",
     sizes: (256 * 256, 4096 * 4096),
@@ -43,6 +44,7 @@ pub fn blur_on_cpu(pixels: &[u32], width: u32) -> Vec<u32> {
 }
 
 // ANCHOR: swap
+/// Copies the picture in, blurs it `passes` times, and copies it out.
 fn blur_on_device(stream: &Stream, picture: &Picture, passes: u32) -> Result<Vec<u32>> {
     let (width, height) = (picture.width, picture.height);
     let config = covering(width, height, (32, 8));
@@ -57,6 +59,7 @@ fn blur_on_device(stream: &Stream, picture: &Picture, passes: u32) -> Result<Vec
 }
 // ANCHOR_END: swap
 
+/// Blurs a picture so many times, checks it, and saves it.
 pub fn a_photo(stream: &Stream, picture: &Picture, passes: u32, output: &Path) -> Result<()> {
     section("Blurring a photo");
     let config = covering(picture.width, picture.height, (32, 8));

@@ -21,6 +21,7 @@ fn print_rows<T: ToString>(cells: &[T], width: usize, cell_width: usize) {
     }
 }
 
+/// Prints which block was given each cell of a table.
 pub fn two_dimensions(stream: &Stream) -> Result<()> {
     section("Two dimensions");
     // ANCHOR: which_block
@@ -42,6 +43,7 @@ pub fn two_dimensions(stream: &Stream) -> Result<()> {
     check_against_cpu(&expected, &cells)
 }
 
+/// Prints a film of four frames, in which a picture fades in.
 pub fn three_dimensions(stream: &Stream) -> Result<()> {
     section("Three dimensions");
     // ANCHOR: fade

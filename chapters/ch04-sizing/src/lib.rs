@@ -10,5 +10,6 @@ pub use pictures as picture;
 
 use course::experiment::Experiment;
 
+/// Everything that the chapter times.
 pub const EXPERIMENTS: [Experiment; 5] =
     [sweeps::BLOCKS, sweeps::GRIDS, uneven::TAIL, uneven::DIVERGENCE, blur::SHAPES];

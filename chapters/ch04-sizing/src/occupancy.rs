@@ -12,6 +12,7 @@ const SOME_CARDS: [(&str, Multiprocessor); 3] = [
     ("H100", Multiprocessor::H100),
 ];
 
+/// Counts the instructions for one job, in blocks of seven sizes.
 pub fn warps() -> Result<()> {
     section("Warps");
     // Each of the block sizes divides it, so no block is part empty.
@@ -37,6 +38,7 @@ pub fn warps() -> Result<()> {
     Ok(())
 }
 
+/// Prints what a launch may ask for, and what an SM holds at once.
 pub fn limits() {
     section("Limits");
     let [bx, by, bz] = LaunchConfig::MAX_BLOCK.map(|limit| grouped(limit.into()));
@@ -63,6 +65,7 @@ fn percent(occupancy: Occupancy) -> String {
     format!("{:.0}%", 100.0 * occupancy.share)
 }
 
+/// Prints the occupancy of three cards, as blocks grow.
 pub fn by_block_size() {
     section("Occupancy and block size");
     let mut table = Table::new(&[&["block"][..], &SOME_CARDS.map(|(name, _)| name)].concat());
@@ -74,6 +77,7 @@ pub fn by_block_size() {
     println!("With {FEW_REGISTERS} registers a thread:\n{table}");
 }
 
+/// Prints an H100's occupancy, as threads need more registers.
 pub fn by_registers() {
     section("Occupancy and registers");
     let mut table = Table::new(&["registers", "blocks", "warps", "occupancy", "runs out of"]);
@@ -84,6 +88,7 @@ pub fn by_registers() {
     println!("Blocks of 256 threads, on an H100:\n{table}");
 }
 
+/// On a GPU, prints three kernels' registers, and checks our occupancy against the driver's.
 pub fn ask_the_driver(device: &Device) -> Result<()> {
     section("Asking the driver");
     let mut table = Table::new(&["kernel", "registers", "blocks that fit", "occupancy"]);
