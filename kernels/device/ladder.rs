@@ -28,13 +28,13 @@ unsafe fn element(
     n: usize,
     k: usize,
 ) -> f32 {
-    let mut sum = 0.0;
+    let mut accumulator = 0.0;
     for depth in 0..k {
         let from_a = unsafe { *a.add(row * k + depth) };
         let from_b = unsafe { *b.add(depth * n + column) };
-        sum = GpuFloat::mul_add(from_a, from_b, sum);
+        accumulator = GpuFloat::mul_add(from_a, from_b, accumulator);
     }
-    sum
+    accumulator
 }
 // ANCHOR_END: element
 
@@ -88,21 +88,25 @@ pub unsafe fn tiled(a: *const f32, b: *const f32, c: *mut f32, m: usize, n: usiz
     static mut B_TILE: MaybeUninit<Tile> = MaybeUninit::uninit();
     let a_tile = (&raw mut A_TILE).cast::<Tile>();
     let b_tile = (&raw mut B_TILE).cast::<Tile>();
+    // ANCHOR_END: tiled_setup
 
-    // This thread's place in a tile, and its element of C.
+    // ANCHOR: tiled_places
+    // This thread's place in the block's tiles, and its element of C.
     let x = thread::thread_idx_x() as usize;
     let y = thread::thread_idx_y() as usize;
     let column = thread::index_2d().x as usize;
     let row = thread::index_2d().y as usize;
-    // ANCHOR_END: tiled_setup
+    // ANCHOR_END: tiled_places
 
     // ANCHOR: tiled_loop
-    let mut sum = 0.0;
+    let mut accumulator = 0.0;
     for start in (0..k).step_by(SIDE) {
         // Load: each thread fills its own place in both tiles.
+        let a_number = unsafe { or_zero(a, row, start + x, m, k) };
+        let b_number = unsafe { or_zero(b, start + y, column, k, n) };
         unsafe {
-            (*a_tile)[y][x] = or_zero(a, row, start + x, m, k);
-            (*b_tile)[y][x] = or_zero(b, start + y, column, k, n);
+            (*a_tile)[y][x] = a_number;
+            (*b_tile)[y][x] = b_number;
         }
         thread::sync_threads(); // both tiles are full
 
@@ -110,16 +114,18 @@ pub unsafe fn tiled(a: *const f32, b: *const f32, c: *mut f32, m: usize, n: usiz
         for depth in 0..SIDE {
             let from_a = unsafe { (*a_tile)[y][depth] };
             let from_b = unsafe { (*b_tile)[depth][x] };
-            sum = GpuFloat::mul_add(from_a, from_b, sum);
+            accumulator = GpuFloat::mul_add(from_a, from_b, accumulator);
         }
         thread::sync_threads(); // everyone has finished with them
     }
+    // ANCHOR_END: tiled_loop
 
+    // ANCHOR: tiled_store
     // Store, if this thread has an element.
     if row < m && column < n {
-        unsafe { *c.add(row * n + column) = sum };
+        unsafe { *c.add(row * n + column) = accumulator };
     }
-    // ANCHOR_END: tiled_loop
+    // ANCHOR_END: tiled_store
 }
 // ANCHOR_END: tiled
 
@@ -176,7 +182,7 @@ pub unsafe fn strip(a: *const f32, b: *const f32, c: *mut f32, m: usize, n: usiz
         }
         thread::sync_threads(); // both tiles are full
 
-        // ANCHOR: strip_multiply
+        // Multiply: 8 rows of A's tile by column x of B's.
         for depth in 0..DEPTH {
             // One number of B serves the whole strip.
             let from_b = unsafe { (*b_tile)[depth][x] };
@@ -185,10 +191,11 @@ pub unsafe fn strip(a: *const f32, b: *const f32, c: *mut f32, m: usize, n: usiz
                 accumulators[i] = GpuFloat::mul_add(from_a, from_b, accumulators[i]);
             }
         }
-        // ANCHOR_END: strip_multiply
         thread::sync_threads(); // everyone has finished with them
     }
+    // ANCHOR_END: strip_loop
 
+    // ANCHOR: strip_store
     // Store those elements that lie inside C.
     for i in 0..STRIP {
         let row = top + y + i;
@@ -197,7 +204,7 @@ pub unsafe fn strip(a: *const f32, b: *const f32, c: *mut f32, m: usize, n: usiz
             unsafe { *c.add(row * n + column) = accumulators[i] };
         }
     }
-    // ANCHOR_END: strip_loop
+    // ANCHOR_END: strip_store
 }
 // ANCHOR_END: strip
 
@@ -359,22 +366,19 @@ pub unsafe fn wide(a: *const f32, b: *const f32, c: *mut f32, m: usize, n: usize
     // ANCHOR: wide_setup
     /// The numbers from one depth of a tile to the next: 128, and 4 of padding.
     const PITCH: usize = SIDE + 4;
-    /// Both tiles are indexed by depth first, so A's is transposed.
-    type Tile = [[f32; PITCH]; DEPTH];
-    /// As much room as a `Tile`, but in quads, so that it starts at a multiple of 16 bytes.
-    type Room = [[Quad<f32>; PITCH / 4]; DEPTH];
+    /// `PITCH` numbers for each depth. Being made of quads, it starts at a multiple of 16 bytes.
+    type Tile = [Quad<f32>; DEPTH * PITCH / 4];
 
     #[address_space(shared)]
-    static mut A_TILE: MaybeUninit<Room> = MaybeUninit::uninit();
+    static mut A_TILE: MaybeUninit<Tile> = MaybeUninit::uninit();
     #[address_space(shared)]
-    static mut B_TILE: MaybeUninit<Room> = MaybeUninit::uninit();
-    let a_tile = (&raw mut A_TILE).cast::<Tile>();
-    let b_tile = (&raw mut B_TILE).cast::<Tile>();
+    static mut B_TILE: MaybeUninit<Tile> = MaybeUninit::uninit();
+    let a_tile = (&raw mut A_TILE).cast::<f32>(); // indexed by depth * PITCH + row: transposed
+    let b_tile = (&raw mut B_TILE).cast::<f32>(); // indexed by depth * PITCH + column
     // ANCHOR_END: wide_setup
 
     // ANCHOR: wide_makes
     let thread = thread::thread_idx_x() as usize;
-    unsafe { assert_unchecked(thread < THREADS) }; // so the tiles need no bounds checks
     let (top, left) = corner(SIDE);
     // This thread's first row and column, in the block's tile of C.
     let y = thread / ACROSS * 4;
@@ -398,20 +402,17 @@ pub unsafe fn wide(a: *const f32, b: *const f32, c: *mut f32, m: usize, n: usize
         let b_quad = unsafe { quad_or_zero(b, start + b_depth, left + b_column, k, n) };
         // A's four numbers belong to four depths, so they go in one at a time.
         for i in 0..4 {
-            unsafe { (*a_tile)[a_depth + i][a_row] = a_quad[i] };
+            unsafe { *a_tile.add((a_depth + i) * PITCH + a_row) = a_quad[i] };
         }
-        // B's are neighbours in the tile too, and go in together.
-        unsafe {
-            let first = &raw mut (*b_tile)[b_depth][b_column];
-            *first.cast::<Quad<f32>>() = b_quad;
-        }
+        // B's are neighbours in its tile too, and go in together.
+        unsafe { *b_tile.add(b_depth * PITCH + b_column).cast::<Quad<f32>>() = b_quad };
         thread::sync_threads(); // both tiles are full
         // ANCHOR_END: wide_load
 
         // ANCHOR: wide_multiply
         for depth in 0..DEPTH {
-            let from_a = unsafe { two_quads(&raw const (*a_tile)[depth][y]) };
-            let from_b = unsafe { two_quads(&raw const (*b_tile)[depth][x]) };
+            let from_a = unsafe { two_quads(a_tile.add(depth * PITCH + y)) };
+            let from_b = unsafe { two_quads(b_tile.add(depth * PITCH + x)) };
             outer_product(&mut accumulators, from_a, from_b);
         }
         thread::sync_threads(); // everyone has finished with them
@@ -419,11 +420,13 @@ pub unsafe fn wide(a: *const f32, b: *const f32, c: *mut f32, m: usize, n: usize
     }
 
     // ANCHOR: wide_store
-    // Store the accumulators as 16 quads: two for each row i, one in each half of the tile.
+    // Store the accumulators as 16 quads: two for each i, one in each half of the tile of C.
+    // This is one loop because two nested ones make the compiler spill registers.
     for quad in 0..2 * THREAD_SIDE {
         let i = quad / 2;
         let half = quad % 2;
-        let row = top + y + i / 4 * HALF + i % 4;
+        let group = i / 4; // which of the thread's two groups of four rows
+        let row = top + y + group * HALF + i % 4;
         let column = left + x + half * HALF;
         if row < m && column < n {
             let mut four = [0.0; 4];

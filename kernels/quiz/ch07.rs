@@ -10,23 +10,30 @@ use cuda_std::{GpuFloat, address_space, kernel, thread};
 // ANCHOR: one_barrier
 #[kernel]
 pub unsafe fn small_tiles(a: &[f32], b: &[f32], c: *mut f32, k: usize) {
-    #[address_space(shared)]
-    static mut TILES: MaybeUninit<[[[f32; 2]; 2]; 2]> = MaybeUninit::uninit();
+    type Tile = [[f32; 2]; 2];
 
-    let tiles = (&raw mut TILES).cast::<[[f32; 2]; 2]>();
-    let (x, y) = (thread::thread_idx_x() as usize, thread::thread_idx_y() as usize);
-    let mut sum = 0.0;
-    unsafe {
-        let (of_a, of_b) = (tiles, tiles.add(1));
-        for start in (0..k).step_by(2) {
-            (*of_a)[y][x] = a[y * k + start + x];
-            (*of_b)[y][x] = b[(start + y) * 2 + x];
-            thread::sync_threads();
-            for i in 0..2 {
-                sum = GpuFloat::mul_add((*of_a)[y][i], (*of_b)[i][x], sum);
-            }
+    #[address_space(shared)]
+    static mut A_TILE: MaybeUninit<Tile> = MaybeUninit::uninit();
+    #[address_space(shared)]
+    static mut B_TILE: MaybeUninit<Tile> = MaybeUninit::uninit();
+    let a_tile = (&raw mut A_TILE).cast::<Tile>();
+    let b_tile = (&raw mut B_TILE).cast::<Tile>();
+
+    let x = thread::thread_idx_x() as usize;
+    let y = thread::thread_idx_y() as usize;
+    let mut accumulator = 0.0;
+    for start in (0..k).step_by(2) {
+        unsafe {
+            (*a_tile)[y][x] = a[y * k + start + x];
+            (*b_tile)[y][x] = b[(start + y) * 2 + x];
         }
-        *c.add(y * 2 + x) = sum;
+        thread::sync_threads();
+        for depth in 0..2 {
+            let from_a = unsafe { (*a_tile)[y][depth] };
+            let from_b = unsafe { (*b_tile)[depth][x] };
+            accumulator = GpuFloat::mul_add(from_a, from_b, accumulator);
+        }
     }
+    unsafe { *c.add(y * 2 + x) = accumulator };
 }
 // ANCHOR_END: one_barrier

@@ -17,12 +17,13 @@ pub const SIZES: Experiment = Experiment {
 };
 
 // ANCHOR: cpu
-fn product_on_cpu(a: &[f32], b: &[f32], Shape { m, k, n, .. }: Shape) -> Vec<f32> {
+fn product_on_cpu(a: &[f32], b: &[f32], shape: Shape) -> Vec<f32> {
+    let Shape { m, k, n, .. } = shape;
     let mut c = vec![0.0; m * n];
     for row in 0..m {
         for column in 0..n {
-            for i in 0..k {
-                c[row * n + column] += a[row * k + i] * b[i * n + column];
+            for depth in 0..k {
+                c[row * n + column] += a[row * k + depth] * b[depth * n + column];
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Where a block's tile starts, and what to read past the edge of a matrix.
+//! Where a block's tile of C starts, and what to read past the edge of a matrix.
 
 use cuda_std::thread;
 
