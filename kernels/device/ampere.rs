@@ -251,14 +251,16 @@ pub unsafe fn pipelined(a: *const u16, b: *const u16, c: *mut f32, m: usize, n: 
     // ANCHOR_END: corners
 
     unsafe {
-        // ANCHOR: pipeline
+        // ANCHOR: get_ahead
         // Get ahead: start the copies for steps 0, 1 and 2, and wait for step 0's.
         for step in 0..STAGES - 1 {
             start_copies(&mut a_copier, &mut b_copier, stage(ring, step));
         }
         wait_for_oldest();
         let mut first_half = Fragments::load(stage(ring, 0), warp_top, warp_left, 0);
+        // ANCHOR_END: get_ahead
 
+        // ANCHOR: pipeline
         let steps = k.div_ceil(TILE_K) as u32;
         for step in 0..steps {
             // Refill the stage that every warp had finished reading at the last barrier.

@@ -76,9 +76,10 @@ unsafe fn fill(
         let place = thread + copy * THREADS;
         let row = first_row + place / CHUNKS;
         let at_k = first_k + place % CHUNKS * CHUNK_K;
-        if row < rows && at_k < k {
-            fetched[copy] = unsafe { *matrix.add(row * k + at_k).cast::<Quad<u32>>() };
+        if row >= rows || at_k >= k {
+            continue;
         }
+        fetched[copy] = unsafe { *matrix.add(row * k + at_k).cast::<Quad<u32>>() };
     }
     for copy in 0..COPIES {
         let place = thread + copy * THREADS;
@@ -146,6 +147,7 @@ pub unsafe fn shared(a: *const u16, b: *const u16, c: *mut f32, m: usize, n: usi
         thread::sync_threads();
 
         for chunk in 0..CHUNKS {
+            // ANCHOR: multiply
             let upper = unsafe { load_32_rows(a_tile, warp_top, chunk) };
             let lower = unsafe { load_32_rows(a_tile, warp_top + 32, chunk) };
             let from_b = unsafe { load_32_rows(b_tile, warp_left, chunk) };
@@ -163,6 +165,7 @@ pub unsafe fn shared(a: *const u16, b: *const u16, c: *mut f32, m: usize, n: usi
                     accumulators[i][j] = unsafe { mma_f16(from_a[i], [from_b[j]], so_far) };
                 }
             }
+            // ANCHOR_END: multiply
         }
         // Nobody refills the tiles until everybody has read them.
         thread::sync_threads();

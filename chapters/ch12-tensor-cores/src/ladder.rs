@@ -10,6 +10,7 @@ use kernels::shapes::{TURING_THREADS, TURING_TILE};
 use ops::{Shape, TensorKernel, bf16, f16};
 use products::Problem;
 
+/// The two rungs that a T4 runs.
 pub const F16: Experiment = Experiment {
     name: "f16",
     sizes: (256, 4096),
@@ -22,7 +23,9 @@ pub const F16: Experiment = Experiment {
     ],
     run: in_f16,
 };
+/// The two rungs for newer cards.
 pub const BF16: Experiment = Experiment { name: "bf16", run: in_bf16, ..F16 };
+/// Those two again, with eight times the work.
 pub const BF16_LARGE: Experiment =
     Experiment { name: "bf16-large", sizes: (264, 8192), columns: &[], ..BF16 };
 
@@ -38,7 +41,8 @@ fn prepare<T: Pod>(
     let upload = |all: &[f32]| {
         anyhow::Ok(trial.stream.clone_htod(&host_vec(all.len(), |i| narrow(all[i]))?)?)
     };
-    let (a, b) = (upload(&problem.a)?, upload(&problem.b)?);
+    let a = upload(&problem.a)?;
+    let b = upload(&problem.b)?;
     trial.describe(format!("{name} matrices of {}×{}", grouped(n as u64), grouped(k as u64)));
     Ok((problem, a, b))
 }
@@ -52,23 +56,32 @@ pub fn multiply_f16(
 ) -> gpu::Result<()> {
     assert!(b_transposed && (k.is_multiple_of(8) || !through_shared));
     assert_eq!([a.len(), b.len(), c.len()], [m * k, n * k, m * n]);
-    let (a, b) = (&a.as_view().cast(), &b.as_view().cast());
-    let blocks = |len: usize| len.div_ceil(TURING_TILE.0).max(1) as u32;
-    // SAFETY: that has just been checked, and each launch is as its kernel asks.
-    unsafe {
-        if through_shared {
-            let config = LaunchConfig::new((blocks(n), blocks(m)), TURING_THREADS);
-            kernels::turing::shared(stream, config, a, b, c, m, n, k)
-        } else {
-            let config = ops::covering(m.div_ceil(16) * n.div_ceil(8), 4, 4 * 32);
-            kernels::turing::one_warp(stream, config, a, b, c, m, n, k)
-        }
+    let a = &a.as_view().cast();
+    let b = &b.as_view().cast();
+    if through_shared {
+        // ANCHOR: launch_shared
+        let (tile_rows, tile_columns) = TURING_TILE;
+        let blocks_across = n.div_ceil(tile_columns).max(1) as u32;
+        let blocks_down = m.div_ceil(tile_rows).max(1) as u32;
+        let config = LaunchConfig::new((blocks_across, blocks_down), TURING_THREADS);
+        // SAFETY: there is a block for each tile, the buffers fit, and k is a multiple of 8.
+        unsafe { kernels::turing::shared(stream, config, a, b, c, m, n, k) }
+        // ANCHOR_END: launch_shared
+    } else {
+        // ANCHOR: launch_one_warp
+        const WARPS_PER_BLOCK: u32 = 4;
+        let tiles = m.div_ceil(16) * n.div_ceil(8);
+        let blocks = tiles.div_ceil(WARPS_PER_BLOCK as usize).max(1) as u32;
+        let config = LaunchConfig::new(blocks, WARPS_PER_BLOCK * 32);
+        // SAFETY: there is a warp for each tile, and the buffers fit the shape.
+        unsafe { kernels::turing::one_warp(stream, config, a, b, c, m, n, k) }
+        // ANCHOR_END: launch_one_warp
     }
 }
 
 fn in_f16(trial: &mut Trial, n: usize) -> Result<()> {
-    let (stream, (problem, a, b)) =
-        (&trial.stream.clone(), prepare(trial, ("f16", n), as_f16, f16::from_f32)?);
+    let stream = &trial.stream.clone();
+    let (problem, a, b) = prepare(trial, ("f16", n), as_f16, f16::from_f32)?;
     for (name, through_shared) in [("one-warp", false), ("shared", true)] {
         problem.enter(trial, name, |c| {
             multiply_f16(stream, (&a, &b, c), problem.shape, through_shared)
@@ -78,8 +91,8 @@ fn in_f16(trial: &mut Trial, n: usize) -> Result<()> {
 }
 
 fn in_bf16(trial: &mut Trial, n: usize) -> Result<()> {
-    let (stream, (problem, a, b)) =
-        (&trial.stream.clone(), prepare(trial, ("bf16", n), as_bf16, bf16::from_f32)?);
+    let stream = &trial.stream.clone();
+    let (problem, a, b) = prepare(trial, ("bf16", n), as_bf16, bf16::from_f32)?;
     for (name, kernel) in [("pipelined", TensorKernel::Pipelined), ("Hopper", TensorKernel::Hopper)]
     {
         problem.enter(trial, name, |c| kernel.matmul_into(stream, &a, &b, c, problem.shape))?;

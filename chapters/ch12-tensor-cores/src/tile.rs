@@ -5,6 +5,7 @@ use course::{check_against_cpu, section};
 use gpu::{LaunchConfig, Stream};
 use ops::f16;
 
+/// Prints the lane that holds each element of A and of B.
 pub fn who_holds_what() {
     section("Who holds what");
     println!("The lane that holds each element. C is laid out as A is.\n{:26}B, 8×8", "A, 16×8");
@@ -18,20 +19,33 @@ pub fn who_holds_what() {
     }
 }
 
+/// Runs a product that is a single `mma`, and checks it.
 pub fn one_tile(stream: &Stream) -> Result<()> {
     section("One tile");
     // ANCHOR: one_tile
-    let bits = |x: usize| f16::from_f32(x as f32).to_bits();
-    // A counts up. B, stored a column at a time, reverses each row and doubles it.
-    let a: Vec<u16> = (0..16 * 8).map(bits).collect();
-    let b: Vec<u16> = (0..8 * 8).map(|i| bits(if i / 8 + i % 8 == 7 { 2 } else { 0 })).collect();
-    let (a, b, mut c) = (stream.clone_htod(&a)?, stream.clone_htod(&b)?, stream.alloc(16 * 8)?);
-    let one_warp = LaunchConfig::new(1, 32);
+    const M: usize = 16;
+    const N: usize = 8;
+    const K: usize = 8;
+    // A counts up from 0, row after row. Each number travels as the bits of an `f16`.
+    let mut a = [0_u16; M * K];
+    for (i, number) in a.iter_mut().enumerate() {
+        *number = f16::from_f32(i as f32).to_bits();
+    }
+    // B is stored a column at a time. Column 0 has a 2 in row 7, column 1 in row 6, and so on.
+    let mut b = [0_u16; N * K];
+    for column in 0..N {
+        let row = K - 1 - column;
+        b[column * K + row] = f16::from_f32(2.0).to_bits();
+    }
+    let a = stream.clone_htod(&a[..])?;
+    let b = stream.clone_htod(&b[..])?;
+    let mut c = stream.alloc(M * N)?;
+
+    let config = LaunchConfig::new(1, 32);
     // SAFETY: there is one tile and one warp, and the buffers fit the shape.
-    let launch =
-        || unsafe { kernels::turing::one_warp(stream, one_warp, &a, &b, &mut c, 16, 8, 8) };
-    // ANCHOR_END: one_tile
+    let launch = || unsafe { kernels::turing::one_warp(stream, config, &a, &b, &mut c, M, N, K) };
     let (launched, log) = stream.device().logged(launch);
+    // ANCHOR_END: one_tile
     if let Err(gpu::Error::TooOld(reason)) = &launched {
         println!("Skipped: {reason}.");
         return Ok(());

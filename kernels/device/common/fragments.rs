@@ -60,7 +60,7 @@ impl Operand {
     unsafe fn two(&self, line: usize, at_k: usize) -> u32 {
         let low = u32::from(unsafe { self.one(line, at_k) });
         let high = u32::from(unsafe { self.one(line, at_k + 1) });
-        low | (high << 16)
+        (high << 16) | low
     }
     // ANCHOR_END: two
 }
@@ -78,6 +78,7 @@ pub unsafe fn warp_tile(
     c: *mut f32,
     mma: impl Fn([u32; 2], [u32; 1], [f32; 4]) -> [f32; 4],
 ) {
+    // ANCHOR: which_tile
     // Number the grid's warps. Each takes the tile of C with its number, counting row by row.
     let warps_per_block = thread::block_dim_x() as usize / 32;
     let block = thread::block_idx_x() as usize;
@@ -86,8 +87,10 @@ pub unsafe fn warp_tile(
     let tiles_across = b.lines.div_ceil(MMA_COLUMNS).max(1);
     let top = tile / tiles_across * MMA_ROWS;
     let left = tile % tiles_across * MMA_COLUMNS;
-    let (group, pair) = group_and_pair();
+    // ANCHOR_END: which_tile
 
+    // ANCHOR: walk
+    let (group, pair) = group_and_pair();
     let mut accumulators = [0.0; 4];
     for first_k in (0..a.k).step_by(MMA_K) {
         let a_upper = unsafe { a.two(top + group, first_k + pair) };
@@ -96,6 +99,7 @@ pub unsafe fn warp_tile(
         accumulators = mma([a_upper, a_lower], [from_b], accumulators);
     }
     unsafe { store(&[[accumulators]], c, top, left, a.lines, b.lines) }
+    // ANCHOR_END: walk
 }
 // ANCHOR_END: warp_tile
 
