@@ -5,7 +5,7 @@ mod cells;
 #[path = "common/rows.rs"]
 mod rows;
 
-use cells::{Cells, EQUAL, GREATER, LESS, NO_ROW, TEXT, UNORDERED};
+use cells::{Cells, EQUAL, GREATER, LESS, NO_ROW, TEXT, UNORDERED, WORD_BITS};
 use core::cmp::Ordering;
 use cuda_std::kernel;
 use rows::{own_row, write_bit, write_cell};
@@ -113,8 +113,8 @@ pub unsafe fn count_bits(mask: &[u32], counts: *mut u32) {
 pub unsafe fn list_rows(mask: &[u32], starts: &[u32], len: u32, listed: *mut u32) {
     let Some(row) = own_row(len) else { return };
     // Which word holds this row's mark, and which bit of that word is it?
-    let word = row as usize / 32;
-    let own_bit = 1 << (row % 32);
+    let word = (row / WORD_BITS) as usize;
+    let own_bit = 1 << (row % WORD_BITS);
     if mask[word] & own_bit != 0 {
         // Taking 1 from a single bit sets all the bits below it.
         let marks_below = mask[word] & (own_bit - 1);

@@ -69,11 +69,11 @@ fn window_mean(column: &Cells, row: u32, window: u32) -> Option<f64> {
 /// `values` and `validity` must have room for a number and a bit for each row.
 #[kernel]
 pub unsafe fn rolling_mean(column: Cells, window: u32, values: *mut u64, validity: *mut u32) {
-    let mut mean = None;
+    let mut cell = None;
     if let Some(row) = own_row(column.len) {
-        mean = window_mean(&column, row, window);
+        let mean = window_mean(&column, row, window);
+        cell = mean.map(f64::to_bits);
     }
-    let cell = mean.map(f64::to_bits);
     unsafe { write_cell((values, validity), column.len, cell) }
 }
 // ANCHOR_END: rolling

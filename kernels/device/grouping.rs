@@ -9,13 +9,13 @@ mod rows;
 #[path = "common/together.rs"]
 mod together;
 
-use cells::{Cells, FEW_GROUPS, FIRST_SLOTS, NO_ROW};
+use cells::{Cells, FEW_GROUPS, FIRST_SLOTS, NO_ROW, WORD_BITS};
 use core::mem::MaybeUninit;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use cuda_std::atomic::AtomicF64;
 use cuda_std::{address_space, kernel, thread};
 use kernel_support::launch_bounds;
-use kernel_support::warp::{ALL_LANES, ballot, shuffle};
+use kernel_support::warp::{self, ALL_LANES, ballot, shuffle};
 use rows::{own_row, write_cell};
 use together::warp_sum;
 
@@ -157,8 +157,8 @@ pub unsafe fn holders(table: &[u32], listed: &[u32], rows: *mut u32) {
 /// The number of a slot's group, which is how many filled slots come before it.
 #[inline(always)]
 fn group_of(slot: u32, filled: &[u32], starts: &[u32]) -> u32 {
-    let word = slot as usize / 32;
-    let own_bit = 1 << (slot % 32);
+    let word = (slot / WORD_BITS) as usize;
+    let own_bit = 1 << (slot % WORD_BITS);
     let in_earlier_words = starts[word];
     let filled_below = filled[word] & (own_bit - 1);
     in_earlier_words + filled_below.count_ones()
@@ -186,11 +186,11 @@ const FEWEST_SHARING: u32 = 4;
 /// All 32 lanes must call it.
 #[inline(always)]
 unsafe fn add_warp(mut group: u32, value: f64, sums: &[AtomicF64], counts: &[AtomicU32]) {
-    let lane = thread::thread_idx_x() % 32;
+    let lane = thread::thread_idx_x() % warp::SIZE;
     loop {
         // Find the first lane that still has something to add, and tell every lane its group.
         let waiting = unsafe { ballot(ALL_LANES, group != NO_GROUP) };
-        let leader = waiting.trailing_zeros() % 32;
+        let leader = waiting.trailing_zeros() % warp::SIZE;
         let common = unsafe { shuffle(ALL_LANES, group, leader) };
         // How many lanes share that group?
         let is_sharing = group == common;
@@ -228,7 +228,7 @@ unsafe fn add_up(
     sums: &[AtomicF64],
     counts: &[AtomicU32],
 ) {
-    let lane = thread::thread_idx_x() % 32;
+    let lane = thread::thread_idx_x() % warp::SIZE;
     let grid_threads = thread::grid_dim_x() * thread::block_dim_x();
     // A grid-stride loop over lane 0's row, so that all the lanes of a warp take the same turns.
     let warp_start = thread::index_1d() - lane;

@@ -11,6 +11,7 @@ use cells::{Cells, NO_ROW, TEXT};
 use core::cmp::Ordering;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use cuda_std::{kernel, thread};
+use kernel_support::warp;
 use rows::own_row;
 
 // ANCHOR: search
@@ -161,6 +162,7 @@ pub unsafe fn pair_up(
 }
 // ANCHOR_END: pair_up
 
+// ANCHOR: total
 /// Adds `counts` up in 64 bits, since a scan would wrap round unseen.
 ///
 /// # Safety
@@ -175,8 +177,9 @@ pub unsafe fn total(counts: &[u32], total: &[AtomicU64]) {
     }
     // One atomic for each warp.
     let sum = unsafe { together::warp_sum(own_sum) };
-    let lane = thread::thread_idx_x() % 32;
+    let lane = thread::thread_idx_x() % warp::SIZE;
     if lane == 0 {
         total[0].fetch_add(sum, Relaxed);
     }
 }
+// ANCHOR_END: total

@@ -41,6 +41,7 @@ fn run(args: &Args) -> Result<()> {
     tour::sorting_and_multiplying(device)?;
     tour::generic(device)?;
     photo::compress(device)?;
+    tour::fusing_by_hand(device)?;
     section("Fusion");
     experiments::FUSION.show(&chapter)?;
     section("Single operations");

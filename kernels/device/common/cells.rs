@@ -9,6 +9,9 @@ pub const FLOAT: u32 = 1;
 /// The `kind` of a column of UTF-8 text.
 pub const TEXT: u32 = 2;
 
+/// The bits in one word of a bitmap.
+pub const WORD_BITS: u32 = 32;
+
 /// A row number that stands for no row.
 pub const NO_ROW: u32 = u32::MAX;
 

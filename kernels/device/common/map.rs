@@ -17,8 +17,8 @@ fn locate<const N: usize>(plan: &Plan, i: u32) -> [u32; N] {
     for axis in (0..AXES).rev() {
         let side = plan.shape[axis];
         if side > 1 {
-            let coordinate = rest % side;
             for input in 0..N {
+                let coordinate = rest % side;
                 places[input] += coordinate * plan.strides[input][axis];
             }
             rest /= side;

@@ -5,7 +5,7 @@
 
 #![allow(dead_code)]
 
-use super::cells::{Cells, FLOAT, INT, TEXT};
+use super::cells::{Cells, FLOAT, INT, TEXT, WORD_BITS};
 use core::cmp::Ordering;
 use cuda_std::thread;
 use kernel_support::warp::{ALL_LANES, ballot};
@@ -30,8 +30,8 @@ pub unsafe fn write_bit(bitmap: *mut u32, len: u32, bit: bool) {
     let word = unsafe { ballot(ALL_LANES, bit) };
     // Every lane has that word. The one with the word's first row stores it.
     let row = thread::index_1d();
-    if row < len && row.is_multiple_of(32) {
-        unsafe { *bitmap.add(row as usize / 32) = word };
+    if row < len && row.is_multiple_of(WORD_BITS) {
+        unsafe { *bitmap.add((row / WORD_BITS) as usize) = word };
     }
 }
 // ANCHOR_END: write_bit
@@ -107,9 +107,9 @@ impl Cells {
             return true;
         }
         let bitmap = self.validity as *const u32;
-        let word = unsafe { *bitmap.add(row as usize / 32) };
+        let word = unsafe { *bitmap.add((row / WORD_BITS) as usize) };
         // Move this row's bit down to the lowest place, and keep only that.
-        (word >> (row % 32)) & 1 == 1
+        (word >> (row % WORD_BITS)) & 1 == 1
     }
     // ANCHOR_END: is_valid
 

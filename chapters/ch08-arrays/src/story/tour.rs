@@ -148,6 +148,21 @@ pub fn generic(device: &Device) -> Result<()> {
     Ok(())
 }
 
+pub fn fusing_by_hand(device: &Device) -> Result<()> {
+    section("Fusing by hand");
+    let stream = &device.default_stream();
+    // ANCHOR: chain_plain
+    let input = stream.clone_htod(&[1.0, 2.0, 3.0])?;
+    let mut output = stream.alloc(input.len())?;
+    let config = ops::each(input.len());
+    // SAFETY: there is a thread, and room, for each number.
+    unsafe { kernels::arrays::chain_plain(stream, config, &input, &mut output)? };
+    // ANCHOR_END: chain_plain
+    let found = stream.clone_dtoh(&output)?;
+    println!("output = {found:?}");
+    check_against_cpu(&[50.0, 200.0, 450.0], &found)
+}
+
 pub fn two_devices(device: &Device) -> Result<()> {
     section("Two devices");
     let another_gpu =

@@ -160,23 +160,20 @@ impl Column {
     }
 }
 
+// ANCHOR: starts_and_total
 /// The scan of `counts`, and their total, which is right even where the scan wraps round.
 pub(crate) fn starts_and_total(
     stream: &Stream,
     counts: &Buffer<u32>,
 ) -> Result<(Buffer<u32>, usize)> {
-    let (starts, mut total) = (ops::exclusive_scan(stream, counts)?, stream.alloc_zeros(1)?);
+    let starts = ops::exclusive_scan(stream, counts)?;
+    let mut total = stream.alloc_zeros(1)?;
+    let config = ops::filling(stream, counts.len() / 8, 256);
     // SAFETY: the blocks are whole warps.
-    unsafe {
-        kernels::ordering::total(
-            stream,
-            ops::filling(stream, counts.len() / 8, 256),
-            counts,
-            &mut total,
-        )?
-    };
+    unsafe { kernels::ordering::total(stream, config, counts, &mut total)? };
     Ok((starts, stream.clone_dtoh(&total)?[0] as usize))
 }
+// ANCHOR_END: starts_and_total
 
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

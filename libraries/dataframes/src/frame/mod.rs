@@ -134,7 +134,8 @@ impl Frame {
             mask.len
         );
         let (starts, total) = mask.ranks()?;
-        self.take(&mask.rows(&starts, total)?)
+        let listed = mask.rows(&starts, total)?;
+        self.take(&listed)
     }
 
     fn take(&self, rows: &Buffer<u32>) -> Result<Self> {

@@ -65,10 +65,15 @@ impl Column {
     // ANCHOR_END: sort
 
     pub(crate) fn matches(&self, other: &Self, at_least: u32) -> Result<Matches> {
-        let (stream, len, sorted) =
-            (&self.stream, self.len(), other.sorted_rows(Order::Ascending)?);
-        let (mut firsts, mut counts) = (stream.alloc(len)?, stream.alloc_zeros(len + 1)?);
-        let (ours, theirs) = (self.cells(), other.cells());
+        let stream = &self.stream;
+        let len = self.len();
+        let ours = self.cells();
+        let theirs = other.cells();
+        // ANCHOR: matches
+        let sorted = other.sorted_rows(Order::Ascending)?;
+        let mut firsts = stream.alloc(len)?;
+        // One more count, which stays 0, so that their scan ends in the total.
+        let mut counts = stream.alloc_zeros(len + 1)?;
         unsafe {
             ordering::find_matches(
                 stream,
@@ -81,6 +86,7 @@ impl Column {
                 &mut counts,
             )?
         };
+        // ANCHOR_END: matches
         Ok(Matches { firsts, counts, sorted })
     }
 }
@@ -103,6 +109,7 @@ impl Frame {
         );
         let Matches { firsts, counts, sorted } =
             ours.matches(theirs, (join == Join::Left).into())?;
+        // ANCHOR: pair_up
         let (starts, total) = starts_and_total(stream, &counts)?;
         ensure!(total <= MOST_ROWS, "the join has {total} rows, and the limit is {MOST_ROWS}");
         let mut lefts = stream.alloc(total)?;
@@ -118,6 +125,7 @@ impl Frame {
                 &mut rights,
             )?
         };
+        // ANCHOR_END: pair_up
         let rest = Self(other.0.iter().filter(|(own, _)| own != name).cloned().collect());
         Self::new([self.take(&lefts)?.0, rest.take(&rights)?.0].concat())
     }
