@@ -102,6 +102,7 @@ unsafe fn across_warp(mut value: f32, combine: impl Fn(f32, f32) -> f32) -> f32 
 // ANCHOR: softmax
 #[kernel]
 pub unsafe fn softmax(logits: &[f32], probabilities: *mut f32, width: u32) {
+    // ANCHOR: softmax_row
     let block = thread::block_idx_x() as usize;
     let thread = thread::thread_idx_x() as usize;
     // With 32 threads for each row, this may be too large for the `u32` of `index_1d`.
@@ -111,14 +112,18 @@ pub unsafe fn softmax(logits: &[f32], probabilities: *mut f32, width: u32) {
     let lane = i % WARP;
     // The guard: a spare warp's row lies past the end.
     let Some(row) = logits.get(row_start..row_start + width) else { return };
+    // ANCHOR_END: softmax_row
 
+    // ANCHOR: softmax_greatest
     // 1. Find the row's greatest logit. Taking it away keeps `exp` from overflowing.
     let mut lane_greatest = f32::NEG_INFINITY;
     for column in (lane..width).step_by(WARP) {
         lane_greatest = lane_greatest.max(row[column]);
     }
     let greatest = unsafe { across_warp(lane_greatest, f32::max) };
+    // ANCHOR_END: softmax_greatest
 
+    // ANCHOR: softmax_divide
     // 2. Add up the exponentials.
     let mut lane_total = 0.0;
     for column in (lane..width).step_by(WARP) {
@@ -131,5 +136,6 @@ pub unsafe fn softmax(logits: &[f32], probabilities: *mut f32, width: u32) {
         let exponential = GpuFloat::exp(row[column] - greatest);
         unsafe { *probabilities.add(row_start + column) = exponential / total };
     }
+    // ANCHOR_END: softmax_divide
 }
 // ANCHOR_END: softmax

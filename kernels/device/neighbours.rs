@@ -81,15 +81,18 @@ unsafe fn top_k(
     width: u32,
     k: u32,
 ) {
+    // ANCHOR: top_k_row
     let row = thread::index_1d() / WARP;
     let lane = thread::index_1d() % WARP;
     if row >= rows {
         return;
     }
     let row_start = row as usize * width as usize;
+    // ANCHOR_END: top_k_row
     // The keys below this have been chosen already.
     let mut floor = 0;
     for pass in 0..k {
+        // ANCHOR: top_k_lane
         // Find the least key that is left in this lane's columns.
         let mut least = NOTHING;
         for column in (lane..width).step_by(WARP as usize) {
@@ -98,6 +101,8 @@ unsafe fn top_k(
                 least = least.min(key);
             }
         }
+        // ANCHOR_END: top_k_lane
+        // ANCHOR: top_k_warp
         // Compare with the other lanes, until all have the least of the whole row.
         for bits in [16, 8, 4, 2, 1] {
             let other = unsafe { shuffle_xor(ALL_LANES, least, bits) };
@@ -107,6 +112,7 @@ unsafe fn top_k(
             unsafe { *chosen.add((row * k + pass) as usize) = least };
         }
         floor = least.saturating_add(1);
+        // ANCHOR_END: top_k_warp
     }
 }
 // ANCHOR_END: top_k

@@ -11,9 +11,11 @@ use onnx::Model;
 pub fn network(scaler: &Scaler, network: &Network) -> Result<Model> {
     let hidden = &network.hidden;
     let output = &network.output;
-    Ok(Model::default()
-        .input("features", &format!("batch {}", scaler.mean.len()))
-        .output("chances", &format!("batch {}", output.bias.len()))
+    let features = scaler.mean.len();
+    let classes = output.bias.len();
+    let model = Model::default()
+        .input("features", &format!("batch {features}"))
+        .output("probabilities", &format!("batch {classes}"))
         .weights("mean", &scaler.mean)?
         .weights("scale", &scaler.scale)?
         .weights("w1", &hidden.weights)?
@@ -24,7 +26,8 @@ pub fn network(scaler: &Scaler, network: &Network) -> Result<Model> {
         .node("Mul", &["centred", "scale"], "scaled")
         .node("Gemm", &["scaled", "w1", "b1"], "sums")
         .node("Relu", &["sums"], "hidden")
-        .node("Gemm", &["hidden", "w2", "b2"], "scores")
-        .node("Softmax", &["scores"], "chances"))
+        .node("Gemm", &["hidden", "w2", "b2"], "logits")
+        .node("Softmax", &["logits"], "probabilities");
+    Ok(model)
 }
 // ANCHOR_END: network

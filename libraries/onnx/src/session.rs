@@ -76,7 +76,10 @@ impl Session {
         for step in &self.steps {
             // `proto` is the node as the file has it, with the names of its inputs and output.
             let proto = &step.node.proto;
-            let inputs: Vec<Tensor> = proto.input.iter().map(|name| values[name].clone()).collect();
+            let mut inputs = Vec::with_capacity(proto.input.len());
+            for name in &proto.input {
+                inputs.push(values[name].clone());
+            }
             let run = step.operator.run;
             let result = run(&step.node, &inputs)
                 .with_context(|| format!("cannot run {}", describe(proto)))?;

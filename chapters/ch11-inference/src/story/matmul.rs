@@ -99,7 +99,6 @@ pub fn on_onnx_runtime(runtime: Option<&Runtime>, job: &Job) -> Result<()> {
     let model = Model::open(Path::new(FILE))?;
     let inputs = [job.x.clone()];
     for provider in [Provider::Cpu, Provider::Cuda] {
-        // ANCHOR: theirs
         let mut session = match runtime.session(&model, provider) {
             Ok(session) => session,
             Err(error) if provider == Provider::Cuda => {
@@ -108,6 +107,7 @@ pub fn on_onnx_runtime(runtime: Option<&Runtime>, job: &Job) -> Result<()> {
             }
             Err(error) => return Err(error),
         };
+        // ANCHOR: theirs
         let (outputs, cold) = stopwatch(|| session.run(&inputs))?;
         let ran = session.providers_that_ran()?;
         let warm = typical(11, || session.run(&inputs))?;
