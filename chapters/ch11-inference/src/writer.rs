@@ -15,7 +15,7 @@ pub fn network(scaler: &Scaler, network: &Network) -> Result<Model> {
     let classes = output.bias.len();
     let model = Model::default()
         .input("features", &format!("batch {features}"))
-        .output("probabilities", &format!("batch {classes}"))
+        .output("chances", &format!("batch {classes}"))
         .weights("mean", &scaler.mean)?
         .weights("scale", &scaler.scale)?
         .weights("w1", &hidden.weights)?
@@ -27,7 +27,7 @@ pub fn network(scaler: &Scaler, network: &Network) -> Result<Model> {
         .node("Gemm", &["scaled", "w1", "b1"], "sums")
         .node("Relu", &["sums"], "hidden")
         .node("Gemm", &["hidden", "w2", "b2"], "logits")
-        .node("Softmax", &["logits"], "probabilities");
+        .node("Softmax", &["logits"], "chances");
     Ok(model)
 }
 // ANCHOR_END: network

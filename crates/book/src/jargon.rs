@@ -21,9 +21,9 @@ pub fn too_early(
         reader.learn_from(page);
     }
     let mut faults = Vec::new();
-    for page in route {
+    for (page, text) in route.iter().filter_map(|page| pages.get_key_value(page)) {
         reader.learn_from(page);
-        for (line, term) in reader.read(page, &pages[page]) {
+        for (line, term) in reader.read(page, text) {
             faults.push(format!(
                 "src/{page}:{line}: the route `{name}` has not explained `{term}` yet; link it, as \
                  `[{term}][]`, or add this page to its entry in the glossary"

@@ -70,9 +70,11 @@ impl TensorKernel {
                 kernels::ampere::any_shape(stream, config, a, b, c, m, n, k, b_transposed.into())
             },
             Self::Pipelined => unsafe {
+                // ANCHOR: launch_pipelined
                 let config = covering(tiles(AMPERE_TILE), 1, AMPERE_THREADS);
                 let config = config.with_large_shared_mem(AMPERE_SHARED as u32);
                 kernels::ampere::pipelined(stream, config, a, b, c, m, n, k)
+                // ANCHOR_END: launch_pipelined
             },
             Self::Hopper => unsafe {
                 let device = stream.device();
@@ -83,12 +85,14 @@ impl TensorKernel {
                 }
                 // This refuses another card before the driver is asked for a map.
                 device.embedded_module(&kernels::hopper::CODE)?;
+                // ANCHOR: launch_hopper
                 let pairs = device.properties().multiprocessors as usize / 2;
                 let blocks = 2 * tiles((HOPPER_SQUARE, HOPPER_SQUARE)).min(pairs.max(1)) as u32;
                 let config = LaunchConfig::new(blocks, HOPPER_THREADS);
                 let config = config.with_large_shared_mem(HOPPER_SHARED as u32);
                 let (a, b) = (tensor_map(stream, a, (m, k))?, tensor_map(stream, b, (n, k))?);
                 kernels::hopper::product(stream, config, a, b, c, m, n, k)
+                // ANCHOR_END: launch_hopper
             },
         }
     }
