@@ -34,6 +34,7 @@ pub unsafe fn scatter(input: &[f32], marks: &[u32], places: &[u32], kept: *mut f
 // ANCHOR_END: scatter
 
 // ANCHOR: split
+// ANCHOR: mark_bit
 /// Writes bit number `bit` of each key.
 ///
 /// # Safety
@@ -45,7 +46,9 @@ pub unsafe fn mark_bit(keys: &[u32], bit: u32, ones: *mut u32) {
         unsafe { *ones.add(i) = (keys[i] >> bit) & 1 };
     }
 }
+// ANCHOR_END: mark_bit
 
+// ANCHOR: move_keys
 /// Moves the keys marked 0 to the front and those marked 1 to the back, each in the order they had.
 ///
 /// # Safety
@@ -66,4 +69,5 @@ pub unsafe fn split(keys: &[u32], ones: &[u32], ones_before: &[u32], output: *mu
         unsafe { *output.add(place) = keys[i] };
     }
 }
+// ANCHOR_END: move_keys
 // ANCHOR_END: split

@@ -40,6 +40,7 @@ const BLOCK: usize = 256;
 /// Launch any number of blocks of 256 threads, along x. `counts` must hold 256 numbers.
 #[kernel]
 pub unsafe fn in_shared(bytes: &[u8], counts: &[AtomicU32]) {
+    // ANCHOR: clear
     #[address_space(shared)]
     static mut BINS: [MaybeUninit<u32>; BLOCK] = [MaybeUninit::uninit(); BLOCK];
 
@@ -47,7 +48,9 @@ pub unsafe fn in_shared(bytes: &[u8], counts: &[AtomicU32]) {
     let thread = thread::thread_idx_x() as usize;
     unsafe { BINS[thread] = MaybeUninit::new(0) };
     thread::sync_threads();
+    // ANCHOR_END: clear
 
+    // ANCHOR: count
     // 2. Count. From here on the bins hold numbers, and are touched only by atomics.
     let bins = unsafe { &*(&raw const BINS).cast::<[AtomicU32; BLOCK]>() };
     let threads = thread::grid_dim_x() as usize * BLOCK;
@@ -58,9 +61,12 @@ pub unsafe fn in_shared(bytes: &[u8], counts: &[AtomicU32]) {
         i += threads;
     }
     thread::sync_threads();
+    // ANCHOR_END: count
 
+    // ANCHOR: hand_in
     // 3. Hand in: each thread adds one bin to the grid's counts.
     counts[thread].fetch_add(bins[thread].load(Relaxed), Relaxed);
+    // ANCHOR_END: hand_in
 }
 // ANCHOR_END: shared
 

@@ -62,6 +62,7 @@ pub unsafe fn by_atomics(input: &[f32], total: &[AtomicF32]) {
 /// number.
 #[kernel]
 pub unsafe fn by_tree(input: &[f32], total: &[AtomicF32]) {
+    // ANCHOR: tree_fill
     #[address_space(shared)]
     static mut SUMS: [MaybeUninit<f32>; BLOCK] = [MaybeUninit::uninit(); BLOCK];
 
@@ -71,7 +72,9 @@ pub unsafe fn by_tree(input: &[f32], total: &[AtomicF32]) {
     // A spare thread brings a zero. It cannot return early, for it has barriers to attend.
     let mut sum = if i < input.len() { input[i] } else { 0.0 };
     unsafe { SUMS[thread] = MaybeUninit::new(sum) };
+    // ANCHOR_END: tree_fill
 
+    // ANCHOR: tree_rounds
     // In each round, the lower half of the slots that are left adds in the upper half.
     let mut half = BLOCK / 2;
     while half > 0 {
@@ -83,11 +86,14 @@ pub unsafe fn by_tree(input: &[f32], total: &[AtomicF32]) {
         }
         half /= 2;
     }
+    // ANCHOR_END: tree_rounds
 
+    // ANCHOR: tree_hand_in
     // Thread 0 holds the sum of the whole block.
     if thread == 0 {
         total[0].fetch_add(sum, Relaxed);
     }
+    // ANCHOR_END: tree_hand_in
 }
 // ANCHOR_END: by_tree
 
@@ -133,12 +139,14 @@ const BLOCKS_PER_SM: u32 = 8;
 #[kernel]
 #[launch_bounds(SUM_THREADS, BLOCKS_PER_SM)]
 pub unsafe fn block_sums(input: &[f32], sums: *mut f64) {
+    // ANCHOR: ends
     // Up to three numbers at each end are in no aligned quad. The first few threads take one each.
     let (head, quads, tail) = unsafe { input.align_to::<Quad<f32>>() };
     let i = thread::index_1d() as usize;
     let from_head = if i < head.len() { f64::from(head[i]) } else { 0.0 };
     let from_tail = if i < tail.len() { f64::from(tail[i]) } else { 0.0 };
     let mut sum = from_head + from_tail;
+    // ANCHOR_END: ends
 
     // ANCHOR: batches
     let block = thread::block_idx_x() as usize;
@@ -167,6 +175,7 @@ pub unsafe fn block_sums(input: &[f32], sums: *mut f64) {
     unsafe { write_block_sum(sum, sums) }
 }
 
+// ANCHOR: grand_total
 /// Adds up the blocks' sums, in the same order on every run.
 ///
 /// # Safety
@@ -174,14 +183,13 @@ pub unsafe fn block_sums(input: &[f32], sums: *mut f64) {
 #[kernel]
 #[launch_bounds(SUM_THREADS)]
 pub unsafe fn grand_total(sums: &[f64], total: *mut f64) {
-    let mut sum = 0.0;
-    let mut i = thread::thread_idx_x() as usize;
-    while i < sums.len() {
-        sum += sums[i];
-        i += BLOCK;
-    }
+    // This thread adds up `sums[thread]`, `sums[thread + BLOCK]`, and so on.
+    let thread = thread::thread_idx_x() as usize;
+    let mine = sums.iter().skip(thread).step_by(BLOCK);
+    let sum = mine.fold(0.0, |so_far, next| so_far + next);
     unsafe { write_block_sum(sum, total) }
 }
+// ANCHOR_END: grand_total
 
 /// Adds up the threads' `sum`s, and stores the result in this block's element of `sums`.
 ///

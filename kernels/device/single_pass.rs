@@ -53,6 +53,7 @@ unsafe fn look_back(board: &[AtomicU64], tile: usize, total: u32) -> u32 {
     let mut before = 0u32;
     let mut distance = lane + 1;
     loop {
+        // ANCHOR: read_notices
         // Each lane reads one notice. Before tile 0 there is nothing, which is "all so far: 0".
         let notice =
             if distance <= tile { board[tile - distance].load(Relaxed) } else { ALL_SO_FAR };
@@ -60,6 +61,8 @@ unsafe fn look_back(board: &[AtomicU64], tile: usize, total: u32) -> u32 {
         if missing != 0 {
             continue;
         }
+        // ANCHOR_END: read_notices
+        // ANCHOR: add_notices
         // Add them up, as far as the nearest that already covers everything before it.
         let complete = unsafe { ballot(ALL_LANES, notice >= ALL_SO_FAR) };
         let last = complete.trailing_zeros().min(LAST_LANE);
@@ -70,6 +73,7 @@ unsafe fn look_back(board: &[AtomicU64], tile: usize, total: u32) -> u32 {
             break;
         }
         distance += LANES;
+        // ANCHOR_END: add_notices
     }
     if lane == 0 {
         let so_far = before.wrapping_add(total);
@@ -163,6 +167,7 @@ pub unsafe fn scan(input: &[u32], output: *mut u32, board: &[AtomicU64]) {
     let first = tile * SCAN_TILE + warp * QUADS * GAP + 4 * lane;
     // ANCHOR_END: first
 
+    // ANCHOR: load
     // Numbers can move as quads if both buffers are aligned, and this tile is a whole one.
     let is_aligned = (input.as_ptr().addr() | output.addr()).is_multiple_of(16);
     let is_wide = is_aligned && (tile + 1) * SCAN_TILE <= input.len();
@@ -173,6 +178,7 @@ pub unsafe fn scan(input: &[u32], output: *mut u32, board: &[AtomicU64]) {
     let to = output.wrapping_add(first);
 
     let mut numbers = unsafe { if is_wide { load_quads(from) } else { load_singly(from, left) } };
+    // ANCHOR_END: load
 
     // ANCHOR: levels
     // What comes before each number in its warp?
@@ -195,9 +201,9 @@ pub unsafe fn scan(input: &[u32], output: *mut u32, board: &[AtomicU64]) {
     let before = before_tile.wrapping_add(before_warp);
     // ANCHOR_END: levels
 
+    // ANCHOR: store
     // Add that to each number, and store them in the way that they were loaded.
     for (q, mut quad) in numbers.into_iter().enumerate() {
-        
         for j in 0..4 {
             quad[j] = quad[j].wrapping_add(before);
         }
@@ -210,5 +216,6 @@ pub unsafe fn scan(input: &[u32], output: *mut u32, board: &[AtomicU64]) {
             }
         }
     }
+    // ANCHOR_END: store
 }
 // ANCHOR_END: scan

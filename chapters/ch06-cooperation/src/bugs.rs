@@ -5,7 +5,9 @@ use course::{expect_a_finding, preview, section, simulate};
 use gpu::{LaunchConfig, SimOptions, Stream};
 
 fn sum_of_1_to_32(stream: &Stream) -> gpu::Result<u32> {
-    let (input, mut total) = (stream.clone_htod(&(1..=32).collect::<Vec<_>>())?, stream.alloc(1)?);
+    let numbers: Vec<u32> = (1..=32).collect();
+    let input = stream.clone_htod(&numbers)?;
+    let mut total = stream.alloc(1)?;
     // SAFETY: none!
     unsafe {
         kernels::bugs::sum_in_lockstep(stream, LaunchConfig::new(1, 32), &input, &mut total)?

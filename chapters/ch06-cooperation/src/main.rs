@@ -30,6 +30,7 @@ fn run(args: &Args) -> Result<()> {
     races::the_finding()?;
     races::atomics(stream)?;
     reduce::shuffles(stream)?;
+    reduce::small_tree(stream)?;
     section("Sums");
     reduce::LADDER.show(&chapter)?;
     reduce::drift()?;

@@ -16,16 +16,20 @@ fn count_on_cpu() -> u32 {
 }
 
 fn count_racing(stream: &Stream, numbers: &[f32]) -> gpu::Result<u32> {
-    let (input, mut count) = (stream.clone_htod(numbers)?, stream.alloc_zeros(1)?);
+    // ANCHOR: racing
+    let input = stream.clone_htod(numbers)?;
+    let mut count = stream.alloc_zeros(1)?;
     let config = covering(numbers.len(), 256, 256);
     // SAFETY: none! The threads race, though only for this one number.
     unsafe { kernels::atomics::count_racing(stream, config, &input, &mut count)? };
+    // ANCHOR_END: racing
     Ok(stream.clone_dtoh(&count)?[0])
 }
 
 pub fn lost_updates(stream: &Stream) -> Result<()> {
     section("Lost updates");
-    let (len, right) = (grouped(LEN as u64), grouped(count_on_cpu().into()));
+    let len = grouped(LEN as u64);
+    let right = grouped(count_on_cpu().into());
     println!("Of {len} numbers, {right} are above a half. This goes wrong on purpose:");
     for run in 1..=3 {
         let count = count_racing(stream, &numbers().collect::<Vec<_>>())?;
@@ -43,8 +47,9 @@ pub fn the_finding() -> Result<()> {
 
 pub fn atomics(stream: &Stream) -> Result<()> {
     section("Atomics");
-    let (input, config) = (ops::random_uniform(stream, 1, LEN)?, covering(LEN, 256, 256));
+    let input = ops::random_uniform(stream, 1, LEN)?;
     // ANCHOR: count
+    let config = covering(input.len(), 256, 256);
     let mut count = stream.alloc_zeros::<u32>(1)?; // the kernel only adds, so start from zero
     // SAFETY: the launch is along x.
     unsafe { kernels::atomics::count(stream, config, &input, &mut count)? };

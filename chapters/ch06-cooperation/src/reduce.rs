@@ -19,7 +19,8 @@ pub const LADDER: Experiment = Experiment {
 pub fn shuffles(stream: &Stream) -> Result<()> {
     section("Shuffles");
     let numbers: Vec<u32> = (1..=32).collect();
-    let (input, mut rows) = (stream.clone_htod(&numbers)?, stream.alloc(6 * 32)?);
+    let input = stream.clone_htod(&numbers)?;
+    let mut rows = stream.alloc(6 * 32)?;
     // SAFETY: there is one warp, and room for 6 rows.
     unsafe { kernels::reduce::show_shuffles(stream, LaunchConfig::new(1, 32), &input, &mut rows)? };
     let rows = stream.clone_dtoh(&rows)?;
@@ -31,12 +32,29 @@ pub fn shuffles(stream: &Stream) -> Result<()> {
     check_against_cpu(&[numbers.iter().sum()], &rows[5 * 32..][..1])
 }
 
+pub fn small_tree(stream: &Stream) -> Result<()> {
+    section("A small tree");
+    // ANCHOR: small_tree
+    let numbers = [3.0, 1.0, 4.0, 1.0, 5.0, 9.0, 2.0, 6.0];
+    let input = stream.clone_htod(&numbers)?;
+    let mut total = stream.alloc_zeros::<f32>(1)?; // the kernel only adds, so start from zero
+    let blocks = (input.len() as u32).div_ceil(SUM_THREADS);
+    let config = LaunchConfig::new(blocks, SUM_THREADS);
+    // SAFETY: there is a thread for each number, in blocks of `SUM_THREADS`.
+    unsafe { by_tree(stream, config, &input, &mut total)? };
+    let total = stream.clone_dtoh(&total)?;
+    println!("the total is {}", total[0]);
+    // ANCHOR_END: small_tree
+    check_against_cpu(&[numbers.iter().sum()], &total)
+}
+
 fn ladder(trial: &mut Trial, len: usize) -> Result<()> {
-    let (stream, work) = (&trial.stream.clone(), Work::Bytes(4 * len));
+    let stream = &trial.stream.clone();
+    let work = Work::Bytes(4 * len);
     // Steps of a walk, of −2 to 2. The total stays a small whole number, so every order is exact.
     let steps = host_vec(len, |i| (5.0 * ops::uniform(1, i as u64)).floor() - 2.0)?;
-    let (input, exact) =
-        (stream.clone_htod(&steps)?, steps.iter().map(|x| f64::from(*x)).sum::<f64>());
+    let input = stream.clone_htod(&steps)?;
+    let exact: f64 = steps.iter().map(|x| f64::from(*x)).sum();
     trial.describe(format!("{} numbers", grouped(len as u64)));
 
     let each = ops::covering(len, SUM_THREADS as usize, SUM_THREADS);
@@ -64,10 +82,13 @@ fn ladder(trial: &mut Trial, len: usize) -> Result<()> {
 
 // ANCHOR: in_pairs
 fn sum_in_pairs(numbers: &[f32]) -> f32 {
-    match numbers.len() {
-        0..=2 => numbers.iter().sum(),
-        len => sum_in_pairs(&numbers[..len / 2]) + sum_in_pairs(&numbers[len / 2..]),
+    if numbers.len() <= 2 {
+        return numbers.iter().sum();
     }
+    let middle = numbers.len() / 2;
+    let left = sum_in_pairs(&numbers[..middle]);
+    let right = sum_in_pairs(&numbers[middle..]);
+    left + right
 }
 // ANCHOR_END: in_pairs
 
@@ -76,7 +97,8 @@ pub fn drift() -> Result<()> {
     section("Why a sum drifts");
     let numbers = host_vec(40_000_000, |i| ops::uniform(1, i as u64))?;
     let exact: f64 = numbers.iter().map(|x| f64::from(*x)).sum();
-    let (in_a_row, in_pairs) = (numbers.iter().sum::<f32>(), sum_in_pairs(&numbers));
+    let in_a_row: f32 = numbers.iter().sum();
+    let in_pairs = sum_in_pairs(&numbers);
     let mut table = Table::new(&["adding", "total", "error"]);
     for (name, total) in [
         ("in f64", exact),

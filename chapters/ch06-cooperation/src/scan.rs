@@ -60,7 +60,8 @@ fn in_three_launches(
 pub fn step_by_step(stream: &Stream) -> Result<()> {
     section("A scan, step by step");
     let numbers: Vec<u32> = (0..128).map(|i| [3, 1, 4, 1, 5, 9, 2][i % 7]).collect();
-    let (input, mut output) = (stream.clone_htod(&numbers)?, stream.alloc(numbers.len())?);
+    let input = stream.clone_htod(&numbers)?;
+    let mut output = stream.alloc(numbers.len())?;
     let config = LaunchConfig::new(4, 32);
     let mut per_block = PerBlock::new(stream, config)?;
     in_three_launches(stream, config, (&input, &mut output), &mut per_block)?;
@@ -74,10 +75,13 @@ pub fn step_by_step(stream: &Stream) -> Result<()> {
 }
 
 fn ladder(trial: &mut Trial, len: usize) -> Result<()> {
-    let (stream, work) = (&trial.stream.clone(), Work::Bytes(8 * len));
+    let stream = &trial.stream.clone();
+    let work = Work::Bytes(8 * len);
     let numbers = host_vec(len, |i| (100.0 * ops::uniform(1, i as u64)) as u32)?;
-    let (input, mut output) = (stream.clone_htod(&numbers)?, stream.alloc(len)?);
-    let (expected, config) = (scan_on_cpu(&numbers), covering(len, 512, 512));
+    let input = stream.clone_htod(&numbers)?;
+    let mut output = stream.alloc(len)?;
+    let expected = scan_on_cpu(&numbers);
+    let config = covering(len, 512, 512);
     trial.describe(format!("{} numbers", grouped(len as u64)));
     let mut per_block = PerBlock::new(stream, config)?;
     trial.compare(("three-launches", work), (&mut output, &expected), |output| {
@@ -93,16 +97,19 @@ fn ladder(trial: &mut Trial, len: usize) -> Result<()> {
 pub fn compaction(stream: &Stream) -> Result<()> {
     section("Compaction");
     let numbers = [3.5, 9.0, 7.5, 1.0, 2.5, 8.0, 4.0, 6.5];
-    let (input, len) = (stream.clone_htod(&numbers)?, numbers.len());
+    let input = stream.clone_htod(&numbers)?;
     // ANCHOR: compact
-    let (config, mut marks) = (covering(len, 256, 256), stream.alloc(len)?);
+    let len = input.len();
+    let config = covering(len, 256, 256);
+    let mut marks = stream.alloc(len)?;
     // SAFETY: `marks` is as long as `input`.
     unsafe { kernels::compact::mark_above(stream, config, &input, 5.0, &mut marks)? };
     let places = ops::exclusive_scan(stream, &marks)?;
 
     // The host must know how many were kept, to make room for them.
-    let last = |buffer: &Buffer<u32>| stream.clone_dtoh(&buffer.slice(len - 1..len)?);
-    let mut kept = stream.alloc((last(&places)?[0] + last(&marks)?[0]) as usize)?;
+    let last_place = stream.clone_dtoh(&places.slice(len - 1..len)?)?[0];
+    let last_mark = stream.clone_dtoh(&marks.slice(len - 1..len)?)?[0];
+    let mut kept = stream.alloc((last_place + last_mark) as usize)?;
     // SAFETY: `places` is the scan of `marks`, and `kept` has room for all that are marked.
     unsafe { kernels::compact::scatter(stream, config, &input, &marks, &places, &mut kept)? };
     // ANCHOR_END: compact

@@ -27,16 +27,17 @@ struct Splitter {
 
 impl Splitter {
     fn new(stream: &Stream, len: usize) -> gpu::Result<Self> {
-        let (ones, ones_before, spare) =
-            (stream.alloc(len)?, stream.alloc(len)?, stream.alloc(len)?);
+        let ones = stream.alloc(len)?;
+        let ones_before = stream.alloc(len)?;
+        let spare = stream.alloc(len)?;
         let scanner = ops::Scanner::new(stream, len)?;
         Ok(Self { stream: stream.clone(), scanner, ones, ones_before, spare })
     }
 
     fn sort(&mut self, keys: &mut Buffer<u32>, bits: Range<u32>) -> gpu::Result<()> {
         let Self { stream, scanner, ones, ones_before, spare } = self;
-        let config = ops::covering(keys.len(), 256, 256);
         // ANCHOR: by_bits
+        let config = ops::covering(keys.len(), 256, 256);
         for bit in bits {
             // SAFETY: all the buffers have one length.
             unsafe { mark_bit(stream, config, keys, bit, ones)? };
@@ -53,7 +54,8 @@ impl Splitter {
 pub fn step_by_step(stream: &Stream) -> Result<()> {
     section("A sort, step by step");
     let mut numbers = [5, 2, 7, 0, 6, 3, 4, 1];
-    let (mut keys, mut splitter) = (stream.clone_htod(&numbers)?, Splitter::new(stream, 8)?);
+    let mut keys = stream.clone_htod(&numbers)?;
+    let mut splitter = Splitter::new(stream, numbers.len())?;
     let show = |label: &str, keys: &[u32]| {
         let binary: Vec<_> = keys.iter().map(|key| format!("{key:03b}")).collect();
         println!("{label:14}{}   {keys:?}", binary.join(" "));
@@ -71,7 +73,8 @@ fn ladder(trial: &mut Trial, len: usize) -> Result<()> {
     let stream = &trial.stream.clone();
     // Floats that are not negative sort as their bits do.
     let mut bits = host_vec(len, |i| ops::uniform(1, i as u64).to_bits())?;
-    let (input, mut splitter) = (stream.clone_htod(&bits)?, Splitter::new(stream, len)?);
+    let input = stream.clone_htod(&bits)?;
+    let mut splitter = Splitter::new(stream, len)?;
     bits.sort_unstable();
     trial.describe(format!("{} f32 keys", grouped(len as u64)));
     trial.compare(
@@ -82,8 +85,8 @@ fn ladder(trial: &mut Trial, len: usize) -> Result<()> {
             splitter.sort(keys, 0..32)
         },
     )?;
-    let (input, mut sorter) =
-        (ops::random_uniform(stream, 1, len)?, ops::Sorter::new(stream, len)?);
+    let input = ops::random_uniform(stream, 1, len)?;
+    let mut sorter = ops::Sorter::new(stream, len)?;
     let expected = host_vec(len, |i| f32::from_bits(bits[i]))?;
     trial.compare(
         ("eight-bits-a-pass", Work::Unstated),

@@ -99,23 +99,29 @@ pub unsafe fn block_scan(value: u32) -> (u32, u32) {
     let (warp, lane) = warp_and_lane();
     let warps = (thread::block_dim_x() / warp::SIZE) as usize;
 
+    // ANCHOR: within_warp
     // 1. Scan within the warp. Its last lane then holds the warp's total.
     let up_to_me = unsafe { warp_scan(value) };
     if lane == LAST_LANE as usize {
         unsafe { TOTALS[warp] = MaybeUninit::new(up_to_me) };
     }
     thread::sync_threads();
+    // ANCHOR_END: within_warp
 
+    // ANCHOR: scan_totals
     // 2. Scan the totals, with lane n standing for warp n. Each warp does this for itself, which
     // saves a second barrier.
     let total = if lane < warps { unsafe { TOTALS[lane].assume_init() } } else { 0 };
     let running = unsafe { warp_scan(total) };
     let before_total = running.wrapping_sub(total);
+    // ANCHOR_END: scan_totals
 
+    // ANCHOR: before_me
     // 3. Ask the lane that stands for this warp how much comes before it.
     let before_warp = unsafe { warp::shuffle(ALL_LANES, before_total, warp as u32) };
     let before_me = before_warp.wrapping_add(up_to_me).wrapping_sub(value);
     let block_total = unsafe { warp::shuffle(ALL_LANES, running, LAST_LANE) };
     (before_me, block_total)
+    // ANCHOR_END: before_me
 }
 // ANCHOR_END: block_scan

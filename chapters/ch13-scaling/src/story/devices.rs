@@ -64,7 +64,7 @@ pub fn peer_copy(cluster: &Cluster) -> Result<()> {
     });
     let devices: Vec<Device> =
         devices.chain([Device::open(DeviceId::Sim(1))?, Device::simulator()]).collect();
-    // ANCHOR: peer
+    // ANCHOR: refused
     let first = devices[0].default_stream();
     let second = devices[1].default_stream();
     let original = first.clone_htod(&[1.0, 2.0, 3.0])?;
@@ -73,12 +73,14 @@ pub fn peer_copy(cluster: &Cluster) -> Result<()> {
     if let Err(error) = second.clone_dtoh(&original) {
         println!("without a copy: {error}");
     }
+    // ANCHOR_END: refused
 
+    // ANCHOR: copied
     // Give it a copy of its own, and ask again.
     let copy = second.clone_peer(&first, &original)?;
     let numbers = second.clone_dtoh(&copy)?;
     println!("with one:       {} holds {numbers:?}", copy.device().id());
-    // ANCHOR_END: peer
+    // ANCHOR_END: copied
     check_against_cpu(&[1.0f32, 2.0, 3.0], &numbers)
 }
 

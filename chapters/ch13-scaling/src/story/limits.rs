@@ -19,7 +19,7 @@ impl Machine {
     /// One round: each GPU reads its share of the data, and then all add up their summaries.
     fn seconds(&self, gpus: f64, data: f64, summary: f64) -> f64 {
         let reading = data / gpus / self.memory;
-        // The best known all-reduce sends just under twice the summary, in 2·log₂(gpus) steps.
+        // A well-known all-reduce sends just under twice the summary, in 2·log₂(gpus) steps.
         let sending = 2.0 * (gpus - 1.0) / gpus * summary / self.link;
         let steps = 2.0 * gpus.log2();
         let waiting = steps * self.latency;
