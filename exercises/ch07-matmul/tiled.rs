@@ -7,39 +7,46 @@
 use core::mem::MaybeUninit;
 use cuda_std::{address_space, kernel, thread};
 
-/// The side of a block, and of its tiles of A, B and C.
-const TILE: usize = 16;
+/// The side of every tile, and of the block.
+const SIDE: usize = 16;
+type Tile = [[f32; SIDE]; SIDE];
+
+/// An element of a `rows`×`columns` matrix. Past an edge it is zero, which adds nothing to a sum.
+fn or_zero(matrix: &[f32], row: usize, column: usize, rows: usize, columns: usize) -> f32 {
+    if row < rows && column < columns { matrix[row * columns + column] } else { 0.0 }
+}
 
 /// Works out C = A·B. Each block makes one tile of C, and each thread one element.
 ///
 /// # Safety
-/// Launch a block of `TILE` by `TILE` threads for each tile of C, with x along a row. `c` must have
+/// Launch a block of `SIDE` by `SIDE` threads for each tile of C, with x along a row. `c` must have
 /// room for `m * n` numbers.
 #[kernel]
 pub unsafe fn tiled(a: &[f32], b: &[f32], c: *mut f32, m: usize, n: usize, k: usize) {
     #[address_space(shared)]
-    static mut A_TILE: [[MaybeUninit<f32>; TILE]; TILE] = [[MaybeUninit::uninit(); TILE]; TILE];
+    static mut A_TILE: MaybeUninit<Tile> = MaybeUninit::uninit();
     #[address_space(shared)]
-    static mut B_TILE: [[MaybeUninit<f32>; TILE]; TILE] = [[MaybeUninit::uninit(); TILE]; TILE];
+    static mut B_TILE: MaybeUninit<Tile> = MaybeUninit::uninit();
+    // Read and write through these, as in `unsafe { (*a_tile)[y][x] }`.
+    let a_tile = (&raw mut A_TILE).cast::<Tile>();
+    let b_tile = (&raw mut B_TILE).cast::<Tile>();
 
-    // This thread's place in the block's tiles, and its element of C.
-    let tile_column = thread::thread_idx_x() as usize;
-    let tile_row = thread::thread_idx_y() as usize;
+    // This thread's place in a tile, and its element of C.
+    let x = thread::thread_idx_x() as usize;
+    let y = thread::thread_idx_y() as usize;
     let column = thread::index_2d().x as usize;
     let row = thread::index_2d().y as usize;
 
-    // The number at a `depth` along k, in this thread's row of A and in its column of B. Past an
-    // edge, these give zero.
-    let from_a = |depth: usize| if row < m && depth < k { a[row * k + depth] } else { 0.0 };
-    let from_b = |depth: usize| if depth < k && column < n { b[depth * n + column] } else { 0.0 };
-
-    let mut accumulator = 0.0;
-    // TODO: go along k 16 at a time, through the two tiles.
+    let mut sum = 0.0;
+    // TODO: go along k 16 at a time, through a tile of A and a tile of B.
     for depth in 0..k {
-        accumulator += from_a(depth) * from_b(depth);
+        let from_a = or_zero(a, row, depth, m, k);
+        let from_b = or_zero(b, depth, column, k, n);
+        sum += from_a * from_b;
     }
 
+    // Store, if this thread has an element.
     if row < m && column < n {
-        unsafe { *c.add(row * n + column) = accumulator };
+        unsafe { *c.add(row * n + column) = sum };
     }
 }

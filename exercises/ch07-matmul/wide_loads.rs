@@ -37,14 +37,13 @@ pub unsafe fn wide_loads(a: &[f32], b: &[f32], c: *mut f32, m: usize, n: usize, 
     }
 
     let mut accumulators = [0.0; 4];
-    for first_k in (0..k).step_by(4) {
-        for step in 0..4 {
-            let depth = first_k + step;
+    for start in (0..k).step_by(4) {
+        for depth in 0..4 {
             // TODO: this number of A has three neighbours that are wanted too.
-            let a_number = a[row * k + depth];
-            let b_numbers = unsafe { four(b, depth * n + left) };
+            let from_a = a[row * k + start + depth];
+            let from_b = unsafe { four(b, (start + depth) * n + left) };
             for j in 0..4 {
-                accumulators[j] += a_number * b_numbers[j];
+                accumulators[j] += from_a * from_b[j];
             }
         }
     }

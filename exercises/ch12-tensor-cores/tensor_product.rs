@@ -1,7 +1,7 @@
 //! Write a product on tensor cores, from nothing, for any shape. Set `c` to A·Bᵀ, where `a` has m
 //! rows of k numbers, `b` has n rows of k, and `c` has m rows of n. `a` and `b` hold the bits of
-//! `f16` numbers. The element of C in row `i` and column `j` is the sum, over each `d` below k, of
-//! `a[i * k + d]` times `b[j * k + d]`.
+//! `f16` numbers. The element of C at `row` and `column` is the sum, over each `at_k` below k, of
+//! `a[row * k + at_k]` times `b[column * k + at_k]`.
 //!
 //! Mind that they come in the order m, k, n. Any of them may be odd, 1 or 0, and each is at most
 //! 65,535. If k is 0, C is all zeros. `c` starts out holding leftovers. Copy nothing to or from the
@@ -14,8 +14,8 @@
 //! with the first in its low half. With `group = lane / 4` and `pair = 2 * (lane % 4)`:
 //!
 //! ```text
-//! a_fragment:   [u32; 2]   rows group and group + 8 of A, at depths pair and pair + 1
-//! b_fragment:   [u32; 1]   row group of b, at the same two depths
+//! a_fragment:   [u32; 2]   rows group and group + 8 of A, at places pair and pair + 1 along k
+//! b_fragment:   [u32; 1]   row group of b, at the same two places
 //! accumulators: [f32; 4]   columns pair and pair + 1 of row group, then of row group + 8
 //! ```
 //!

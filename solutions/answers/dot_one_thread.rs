@@ -7,6 +7,10 @@ use cuda_std::{kernel, thread};
 #[kernel]
 pub unsafe fn dot(a: &[f32], b: &[f32], total: &[AtomicF32]) {
     if thread::index_1d() == 0 {
-        total[0].fetch_add(a.iter().zip(b).map(|(x, y)| x * y).sum(), Relaxed);
+        let mut sum = 0.0;
+        for i in 0..a.len() {
+            sum += a[i] * b[i];
+        }
+        total[0].fetch_add(sum, Relaxed);
     }
 }

@@ -10,12 +10,14 @@ mod device {
     pub unsafe fn step(board: &[u8], next: *mut u8, width: u32, height: u32) {
         let threads = (thread::grid_dim_x() * thread::block_dim_x()) as usize;
         for i in (thread::index_1d()..width * height).step_by(threads) {
-            let (row, column) = (i / width, i % width);
+            let row = i / width;
+            let column = i % width;
             let mut nine = 0;
             for down in [height - 1, 0, 1] {
                 for across in [width - 1, 0, 1] {
-                    nine +=
-                        board[((row + down) % height * width + (column + across) % width) as usize];
+                    let near_row = (row + down) % height;
+                    let near_column = (column + across) % width;
+                    nine += board[(near_row * width + near_column) as usize];
                 }
             }
             let is_alive = nine == 3 || (nine == 4 && board[i as usize] == 1);

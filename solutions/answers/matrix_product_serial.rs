@@ -8,9 +8,9 @@ mod device {
 
     #[kernel]
     pub unsafe fn product(a: &[f32], b: &[f32], c: *mut f32, m: usize, k: usize, n: usize) {
-        for (row, column) in
-            (thread::index_1d() as usize..m * n).step_by(FEW).map(|i| (i / n, i % n))
-        {
+        for i in (thread::index_1d() as usize..m * n).step_by(FEW) {
+            let row = i / n;
+            let column = i % n;
             let mut sum = 0.0;
             for depth in 0..k {
                 sum += a[row * k + depth] * b[depth * n + column];

@@ -19,10 +19,11 @@ mod device {
         let row = thread::index_2d().y as usize;
         let mut sum = 0.0;
         for start in (0..k).step_by(16) {
-            let of_a = if row < m && start + x < k { a[row * k + start + x] } else { 0.0 };
-            let of_b = if start + y < k && column < n { b[(start + y) * n + column] } else { 0.0 };
-            unsafe { A_TILE[y][x] = MaybeUninit::new(of_a) };
-            unsafe { B_TILE[y][x] = MaybeUninit::new(of_b) };
+            let from_a = if row < m && start + x < k { a[row * k + start + x] } else { 0.0 };
+            let from_b =
+                if start + y < k && column < n { b[(start + y) * n + column] } else { 0.0 };
+            unsafe { A_TILE[y][x] = MaybeUninit::new(from_a) };
+            unsafe { B_TILE[y][x] = MaybeUninit::new(from_b) };
             thread::sync_threads();
             for depth in 0..16 {
                 sum += unsafe { A_TILE[y][depth].assume_init() * B_TILE[depth][x].assume_init() };

@@ -12,8 +12,8 @@ mod device {
     }
 
     fn part(len: usize) -> core::ops::Range<usize> {
-        let t = thread::index_1d() as usize;
-        len * t / FEW..len * (t + 1) / FEW
+        let thread = thread::index_1d() as usize;
+        len * thread / FEW..len * (thread + 1) / FEW
     }
 
     #[kernel]

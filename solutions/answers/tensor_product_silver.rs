@@ -1,4 +1,4 @@
-//! A warp for each square of tiles, with fragments straight from global memory.
+//! A warp for each tile of C, with fragments straight from global memory.
 
 use gpu::{Buffer, LaunchConfig, Result, Stream};
 
@@ -9,13 +9,13 @@ mod device {
 
     kernel_support::requires!(sm_75);
 
-    /// A warp makes so many tiles down and across.
+    /// A warp makes so many `mma`s down and across.
     pub const DOWN: usize = 2;
     pub const ACROSS: usize = 4;
 
-    fn two(matrix: &[u16], rows: usize, k: usize, row: usize, depth: usize) -> u32 {
-        let one = |depth| if row < rows && depth < k { matrix[row * k + depth] } else { 0 };
-        u32::from(one(depth)) | u32::from(one(depth + 1)) << 16
+    fn two(matrix: &[u16], rows: usize, k: usize, row: usize, at_k: usize) -> u32 {
+        let one = |at_k| if row < rows && at_k < k { matrix[row * k + at_k] } else { 0 };
+        u32::from(one(at_k)) | u32::from(one(at_k + 1)) << 16
     }
 
     #[kernel]
@@ -23,21 +23,22 @@ mod device {
         let across = n.div_ceil(8 * ACROSS);
         let group = thread::thread_idx_x() as usize / 4;
         let pair = thread::thread_idx_x() as usize % 4 * 2;
-        let squares = thread::block_idx_x() as usize..across * m.div_ceil(16 * DOWN);
-        for square in squares.step_by(thread::grid_dim_x() as usize) {
-            let top = square / across * 16 * DOWN + group;
-            let left = square % across * 8 * ACROSS;
-            let mut sums = [[[0.0; 4]; ACROSS]; DOWN];
-            for depth in (0..k).step_by(8) {
-                let mut of_b = [0; ACROSS];
+        let tiles = thread::block_idx_x() as usize..across * m.div_ceil(16 * DOWN);
+        for tile in tiles.step_by(thread::grid_dim_x() as usize) {
+            let top = tile / across * 16 * DOWN + group;
+            let left = tile % across * 8 * ACROSS;
+            let mut accumulators = [[[0.0; 4]; ACROSS]; DOWN];
+            for first_k in (0..k).step_by(8) {
+                let mut from_b = [0; ACROSS];
                 for j in 0..ACROSS {
-                    of_b[j] = two(b, n, k, left + 8 * j + group, depth + pair);
+                    from_b[j] = two(b, n, k, left + 8 * j + group, first_k + pair);
                 }
                 for i in 0..DOWN {
-                    let upper = two(a, m, k, top + 16 * i, depth + pair);
-                    let lower = two(a, m, k, top + 16 * i + 8, depth + pair);
+                    let upper = two(a, m, k, top + 16 * i, first_k + pair);
+                    let lower = two(a, m, k, top + 16 * i + 8, first_k + pair);
                     for j in 0..ACROSS {
-                        sums[i][j] = unsafe { mma_f16([upper, lower], [of_b[j]], sums[i][j]) };
+                        accumulators[i][j] =
+                            unsafe { mma_f16([upper, lower], [from_b[j]], accumulators[i][j]) };
                     }
                 }
             }
@@ -47,7 +48,7 @@ mod device {
                         let row = top + 16 * i + at / 2 * 8;
                         let column = left + 8 * j + pair + at % 2;
                         if row < m && column < n {
-                            unsafe { *c.add(row * n + column) = sums[i][j][at] };
+                            unsafe { *c.add(row * n + column) = accumulators[i][j][at] };
                         }
                     }
                 }

@@ -11,14 +11,14 @@ mod device {
     pub unsafe fn rank(numbers: &[f32], k: usize, best: *mut f32) {
         #[address_space(shared)]
         static mut TILE: [MaybeUninit<f32>; 128] = [MaybeUninit::uninit(); 128];
-        let t = thread::thread_idx_x() as usize;
+        let thread = thread::thread_idx_x() as usize;
         let own = numbers.get(thread::index_1d() as usize).copied().unwrap_or(f32::NEG_INFINITY);
-        unsafe { TILE[t] = MaybeUninit::new(own) };
+        unsafe { TILE[thread] = MaybeUninit::new(own) };
         thread::sync_threads();
         let mut rank = 0;
         for other in 0..128 {
             let theirs = unsafe { TILE[other].assume_init() };
-            rank += usize::from(theirs > own || (theirs == own && other < t));
+            rank += usize::from(theirs > own || (theirs == own && other < thread));
         }
         if rank < k {
             unsafe { *best.add(thread::block_idx_x() as usize * k + rank) = own };

@@ -8,9 +8,9 @@ mod device {
 
     #[kernel]
     pub unsafe fn keep(numbers: &[f32], k: usize, best: *mut f32) {
-        let t = thread::index_1d() as usize;
+        let thread = thread::index_1d() as usize;
         let mut mine = [f32::NEG_INFINITY; 32];
-        for &number in numbers.iter().skip(t).step_by(thread::block_dim_x() as usize) {
+        for &number in numbers.iter().skip(thread).step_by(thread::block_dim_x() as usize) {
             if number > mine[k - 1] {
                 let place = mine.iter().take_while(|held| **held >= number).count();
                 for slot in (place + 1..k).rev() {
@@ -20,7 +20,7 @@ mod device {
             }
         }
         for place in 0..k {
-            unsafe { *best.add(t * k + place) = mine[place] };
+            unsafe { *best.add(thread * k + place) = mine[place] };
         }
     }
 }

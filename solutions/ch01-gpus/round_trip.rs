@@ -4,8 +4,11 @@
 use gpu::{Result, Stream};
 use std::ops::Range;
 
+/// Copies `numbers` to the device, and the `wanted` part of them back. A `Range` is a value such as
+/// `1..3`, which is Python's `range(1, 3)`.
 pub fn round_trip(stream: &Stream, numbers: &[f32], wanted: Range<usize>) -> Result<Vec<f32>> {
     let on_device = stream.clone_htod(numbers)?;
 
-    stream.clone_dtoh(&on_device.slice(wanted)?)
+    let part = on_device.slice(wanted)?;
+    stream.clone_dtoh(&part)
 }

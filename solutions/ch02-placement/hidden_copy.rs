@@ -5,13 +5,16 @@
 use gpu::{Result, Stream};
 use ops::Shape;
 
+/// Gives `state` after it has been multiplied by `rule` so many times.
 pub fn hidden_copy(stream: &Stream, state: &[f32], rule: &[f32], steps: u32) -> Result<Vec<f32>> {
-    let shape = Shape::new(1, state.len(), state.len());
+    // A row of n numbers, times an n×n matrix.
+    let n = state.len();
+    let shape = Shape::new(1, n, n);
 
     let device_rule = stream.clone_htod(rule)?;
-    let mut state = stream.clone_htod(state)?;
+    let mut device_state = stream.clone_htod(state)?;
     for _ in 0..steps {
-        state = ops::matmul(stream, &state, &device_rule, shape)?;
+        device_state = ops::matmul(stream, &device_state, &device_rule, shape)?;
     }
-    stream.clone_dtoh(&state)
+    stream.clone_dtoh(&device_state)
 }

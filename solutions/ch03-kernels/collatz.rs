@@ -4,6 +4,8 @@
 
 use cuda_std::{kernel, thread};
 
+/// Counts the steps from each start down to 1, with a thread for each.
+///
 /// # Safety
 /// `steps` must have room for `starts.len()` numbers.
 #[kernel]
@@ -13,7 +15,11 @@ pub unsafe fn collatz(starts: &[u32], steps: *mut u32) {
         let mut number = u64::from(starts[i]);
         let mut count = 0;
         while number != 1 {
-            number = if number.is_multiple_of(2) { number / 2 } else { 3 * number + 1 };
+            if number.is_multiple_of(2) {
+                number /= 2;
+            } else {
+                number = 3 * number + 1;
+            }
             count += 1;
         }
         unsafe { *steps.add(i) = count };

@@ -4,8 +4,10 @@
 
 use gpu::{LaunchConfig, Result, Stream};
 
+/// The threads in a block.
 const BLOCK: u32 = 256;
 
+/// Gives each of `numbers` doubled, by a kernel.
 pub fn launch(stream: &Stream, numbers: &[f32]) -> Result<Vec<f32>> {
     if numbers.is_empty() {
         return Ok(Vec::new());
@@ -14,7 +16,8 @@ pub fn launch(stream: &Stream, numbers: &[f32]) -> Result<Vec<f32>> {
     let mut output = stream.alloc(numbers.len())?;
 
     let len = u32::try_from(numbers.len()).expect("a thread's index has 32 bits");
-    let config = LaunchConfig::new(len.div_ceil(BLOCK), BLOCK);
+    let blocks = len.div_ceil(BLOCK);
+    let config = LaunchConfig::new(blocks, BLOCK);
     // SAFETY: `output` is as long as `input`.
     unsafe { kernels::first::double(stream, config, &input, &mut output)? };
 

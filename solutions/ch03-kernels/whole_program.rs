@@ -31,6 +31,7 @@ mod device {
     }
 }
 
+/// The threads in a block.
 const BLOCK: u32 = 256;
 
 /// Gives each order's right total, and the numbers of the orders that were billed wrongly.
@@ -40,22 +41,28 @@ pub fn whole_program(
     counts: &[u32],
     billed: &[u32],
 ) -> Result<(Vec<u32>, Vec<usize>)> {
+    // 1. Open the device.
     let (chosen, _why) = Device::choose(choice)?;
     let stream = chosen.default_stream();
 
+    // 2. Copy the orders to it, and make room for the totals.
     let orders = prices.len();
     let device_prices = stream.clone_htod(prices)?;
     let device_counts = stream.clone_htod(counts)?;
     let mut device_totals = stream.alloc(orders)?;
 
+    // 3. Launch a thread for each order.
     let blocks = (orders as u32).div_ceil(BLOCK).max(1);
     let config = LaunchConfig::new(blocks, BLOCK);
     // SAFETY: the launch is along x, and there is room for every order's total.
     unsafe {
         device::total_orders(&stream, config, &device_prices, &device_counts, &mut device_totals)?
     };
+
+    // 4. Copy the totals back.
     let totals = stream.clone_dtoh(&device_totals)?;
 
+    // 5. Compare them with the bills.
     let mut wrong = Vec::new();
     for order in 0..orders {
         if totals[order] != billed[order] {

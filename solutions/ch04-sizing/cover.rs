@@ -4,8 +4,23 @@
 
 use gpu::LaunchConfig;
 
+/// The most threads to put in a block.
+const LARGEST_BLOCK: u32 = 256;
+/// The fewest, which is one warp.
+const SMALLEST_BLOCK: u32 = 32;
+
+/// Gives a launch with a thread for each of `len` elements, if there are any.
 pub fn cover(len: u32, multiprocessors: u32) -> Option<LaunchConfig> {
-    let spreads = |block: &u32| len.div_ceil(*block) >= multiprocessors;
-    let block = [256, 128, 64].into_iter().find(spreads).unwrap_or(32);
-    (len > 0).then(|| LaunchConfig::new(len.div_ceil(block), block))
+    if len == 0 {
+        return None;
+    }
+
+    // Halve the block while some multiprocessor would go without one.
+    let mut block = LARGEST_BLOCK;
+    while block > SMALLEST_BLOCK && len.div_ceil(block) < multiprocessors {
+        block /= 2;
+    }
+
+    let blocks = len.div_ceil(block);
+    Some(LaunchConfig::new(blocks, block))
 }

@@ -4,12 +4,16 @@
 
 use cuda_std::{kernel, thread};
 
+/// Multiplies any number of numbers by `factor`, with any number of threads.
+///
 /// # Safety
 /// Launch along x only. `output` must have room for `input.len()` numbers.
 #[kernel]
 pub unsafe fn grid_stride(input: &[f32], factor: f32, output: *mut f32) {
-    let threads = (thread::grid_dim_x() * thread::block_dim_x()) as usize;
-    for i in (thread::index_1d() as usize..input.len()).step_by(threads) {
+    // The stride is the number of threads in the whole grid.
+    let stride = (thread::grid_dim_x() * thread::block_dim_x()) as usize;
+    let first = thread::index_1d() as usize;
+    for i in (first..input.len()).step_by(stride) {
         unsafe { *output.add(i) = factor * input[i] };
     }
 }

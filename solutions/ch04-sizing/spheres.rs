@@ -13,9 +13,11 @@ use gpu::{Buffer, LaunchConfig, Result, Stream};
 mod device {
     use cuda_std::{GpuFloat, kernel, thread};
 
+    /// A point or a direction: x, y and z.
     type Vector = [f32; 3];
 
     const EYE: Vector = [0.0; 3];
+    /// The direction in which the light lies.
     const LIGHT: Vector = [-0.48, 0.64, -0.6];
     const SKY: [u8; 4] = [200, 225, 255, 255];
     /// The brightness of what the light does not reach.
@@ -34,7 +36,8 @@ mod device {
     }
 
     /// How far the ray goes before it hits the sphere; infinity if it misses.
-    fn distance_to([x, y, z, radius]: [f32; 4], start: Vector, direction: Vector) -> f32 {
+    fn distance_to(ball: [f32; 4], start: Vector, direction: Vector) -> f32 {
+        let [x, y, z, radius] = ball;
         let to_centre = minus([x, y, z], start);
         let along = dot(to_centre, direction);
         let square = along * along - dot(to_centre, to_centre) + radius * radius;
@@ -47,6 +50,7 @@ mod device {
 
     /// The pixel that the eye sees in this direction.
     fn look(balls: &[[f32; 4]], colours: &[Vector], direction: Vector) -> [u8; 4] {
+        // Find the nearest sphere that the ray hits.
         let mut nearest = 0;
         let mut least = f32::INFINITY;
         for (number, ball) in balls.iter().enumerate() {
@@ -60,15 +64,19 @@ mod device {
             return SKY;
         }
 
+        // The more squarely its surface faces the light there, the brighter it is.
         let [x, y, z, radius] = balls[nearest];
         let point = times(direction, least);
         let normal = times(minus(point, [x, y, z]), 1.0 / radius);
         let mut sunlight = dot(normal, LIGHT).max(0.0);
+
+        // But any other sphere on the way to the light casts a shadow.
         for (number, ball) in balls.iter().enumerate() {
             if number != nearest && distance_to(*ball, point, LIGHT) < f32::INFINITY {
                 sunlight = 0.0;
             }
         }
+
         let brightness = AMBIENT + (1.0 - AMBIENT) * sunlight;
         let [red, green, blue] = times(colours[nearest], 255.0 * brightness);
         [red as u8, green as u8, blue as u8, 255]
@@ -86,22 +94,30 @@ mod device {
         width: u32,
         height: u32,
     ) {
-        let (column, row) = thread::index_2d().into_tuple();
+        let column = thread::index_2d().x;
+        let row = thread::index_2d().y;
         if column >= width || row >= height {
             return;
         }
+
+        // Aim through the middle of the pixel, and scale that direction to a length of 1.
         let right = (column as f32 + 0.5 - width as f32 / 2.0) / height as f32;
         let up = (height as f32 / 2.0 - row as f32 - 0.5) / height as f32;
         let through_pixel = [right, up, 1.0];
         let length = dot(through_pixel, through_pixel).sqrt();
-        let pixel = look(balls, colours, times(through_pixel, 1.0 / length));
-        unsafe { *pixels.add((row * width + column) as usize) = u32::from_le_bytes(pixel) };
+        let direction = times(through_pixel, 1.0 / length);
+
+        let pixel = look(balls, colours, direction);
+        let i = (row * width + column) as usize;
+        unsafe { *pixels.add(i) = u32::from_le_bytes(pixel) };
     }
 }
 
+// A block is one warp wide, and has 256 threads.
 const BLOCK_WIDTH: u32 = 32;
 const BLOCK_HEIGHT: u32 = 8;
 
+/// Gives a picture of the spheres, on the device.
 pub fn spheres(
     stream: &Stream,
     balls: &[[f32; 4]],

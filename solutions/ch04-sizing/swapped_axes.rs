@@ -4,6 +4,12 @@
 
 use gpu::{Buffer, LaunchConfig, Result, Stream};
 
+/// A block covers so many columns of the picture,
+const BLOCK_WIDTH: u32 = 32;
+/// and so many rows.
+const BLOCK_HEIGHT: u32 = 8;
+
+/// Gives a film of so many `frames`, in which `picture` fades in from black.
 pub fn swapped_axes(
     stream: &Stream,
     picture: &Buffer<u8>,
@@ -11,7 +17,12 @@ pub fn swapped_axes(
     frames: u32,
 ) -> Result<Buffer<u8>> {
     let mut film = stream.alloc(picture.len() * frames as usize)?;
-    let config = LaunchConfig::new((width.div_ceil(32), height.div_ceil(8), frames), (32, 8));
+
+    // Both are in the order x, y, z: across, down, and through the frames.
+    let block = (BLOCK_WIDTH, BLOCK_HEIGHT);
+    let grid = (width.div_ceil(BLOCK_WIDTH), height.div_ceil(BLOCK_HEIGHT), frames);
+    let config = LaunchConfig::new(grid, block);
+
     // SAFETY: blocks are one thread deep, and `film` has room for every frame.
     unsafe { kernels::images::fade_in(stream, config, picture, &mut film, width, height)? };
     Ok(film)

@@ -4,13 +4,19 @@
 
 use cuda_std::{kernel, thread};
 
+/// Multiplies each column of `input` by its scale.
+///
 /// # Safety
-/// `input` and `output` must each hold `rows * scales.len()` numbers.
+/// Launch along x only. `input` and `output` must each hold `rows * scales.len()` numbers.
 #[kernel]
 pub unsafe fn coalesce(input: &[f32], scales: &[f32], output: *mut f32, rows: usize) {
-    let (i, columns) = (thread::index_1d() as usize, scales.len());
+    let i = thread::index_1d() as usize;
+    let columns = scales.len();
     if i < rows * columns {
-        let (row, column) = (i / columns, i % columns);
+        // From one thread to the next, it is the column that changes.
+        let row = i / columns;
+        let column = i % columns;
+
         let at = row * columns + column;
         unsafe { *output.add(at) = input[at] * scales[column] };
     }

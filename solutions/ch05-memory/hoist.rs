@@ -4,13 +4,19 @@
 
 use gpu::{Result, Stream};
 
+/// Gives the sum of all the positions after each step.
 pub fn hoist(stream: &Stream, positions: &[f32], speeds: &[f32], steps: u32) -> Result<Vec<f64>> {
-    let (mut current, speeds) = (stream.clone_htod(positions)?, stream.clone_htod(speeds)?);
-    let (mut next, mut sums) = (stream.alloc(positions.len())?, Vec::new());
+    let mut current = stream.clone_htod(positions)?;
+    let device_speeds = stream.clone_htod(speeds)?;
+    let mut next = stream.alloc(positions.len())?;
+
+    let mut sums = Vec::new();
     for _ in 0..steps {
-        ops::add_into(stream, &current, &speeds, &mut next)?;
+        ops::add_into(stream, &current, &device_speeds, &mut next)?;
+        // This swaps which buffer has which name. It copies no numbers.
         std::mem::swap(&mut current, &mut next);
-        sums.push(ops::sum(stream, &current)?);
+        let sum = ops::sum(stream, &current)?;
+        sums.push(sum);
     }
     Ok(sums)
 }

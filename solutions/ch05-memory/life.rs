@@ -21,7 +21,9 @@ mod device {
     pub const SIDE: u32 = 32;
     /// Each thread makes so many cells of one column.
     pub const CELLS_EACH: u32 = 4;
+    /// The side of the tile: the square, and one cell more at each edge.
     const WITH_HALO: usize = SIDE as usize + 2;
+    /// The threads in a block: 256.
     const THREADS: usize = (SIDE * SIDE / CELLS_EACH) as usize;
 
     /// The row or column before number `after`, on a board that has `len` of them and wraps round.
@@ -47,8 +49,10 @@ mod device {
         static mut TILE: [[MaybeUninit<u32>; WITH_HALO]; WITH_HALO] =
             [[MaybeUninit::uninit(); WITH_HALO]; WITH_HALO];
 
+        // The thread's place in its block.
         let x = thread::thread_idx_x();
         let y = thread::thread_idx_y();
+        // Where the block's square starts on the board.
         let left = thread::block_idx_x() * SIDE;
         let top = thread::block_idx_y() * SIDE;
 
@@ -64,9 +68,13 @@ mod device {
         }
         thread::sync_threads();
 
+        // Reads the tile. The halo puts the square's row r and column c at r + 1 and c + 1.
         let cell =
             |row: u32, column: u32| unsafe { TILE[row as usize][column as usize].assume_init() };
+        // In one row of the tile, adds up this thread's column and the one on each side.
         let three_in_row = |row: u32| cell(row, x) + cell(row, x + 1) + cell(row, x + 2);
+
+        // Go down from row `first` of the square, with the sums of three rows in hand.
         let first = y * CELLS_EACH;
         let mut above = three_in_row(first);
         let mut level = three_in_row(first + 1);
@@ -75,11 +83,15 @@ mod device {
             let own = cell(first + step + 1, x + 1);
             let neighbours = above + level + below - own;
             let is_alive = neighbours == 3 || (neighbours == 2 && own == 1);
+
             let row = top + first + step;
             let column = left + x;
             if row < height && column < width {
-                unsafe { *next.add((row * width + column) as usize) = u8::from(is_alive) };
+                let i = (row * width + column) as usize;
+                unsafe { *next.add(i) = u8::from(is_alive) };
             }
+
+            // The next cell is one row down, so two of its three sums are known.
             above = level;
             level = below;
         }
@@ -88,6 +100,7 @@ mod device {
 
 use device::{CELLS_EACH, SIDE};
 
+/// Gives the board after so many `generations`, in a new buffer.
 pub fn life(
     stream: &Stream,
     board: &Buffer<u8>,

@@ -18,9 +18,11 @@ mod device {
     use cuda_std::{kernel, thread};
     use kernel_support::warp::{ALL_LANES, ballot, shuffle_xor};
 
+    /// The threads in a warp, and here in a block.
     pub const LANES: usize = 32;
     /// How many numbers each lane holds.
     const EACH: usize = 8;
+    /// How many numbers each block takes: 256.
     pub const NUMBERS_A_BLOCK: usize = LANES * EACH;
     /// Stands in for a number that is not there. It loses to any that is.
     const NOTHING: f32 = f32::NEG_INFINITY;
@@ -39,22 +41,27 @@ mod device {
         for turn in 0..EACH {
             let i = block * NUMBERS_A_BLOCK + turn * LANES + lane as usize;
             let mut sinking = if i < numbers.len() { numbers[i] } else { NOTHING };
-            for held in &mut mine {
-                let larger = held.max(sinking);
+            for slot in 0..EACH {
+                let held = mine[slot];
+                mine[slot] = held.max(sinking);
                 sinking = held.min(sinking);
-                *held = larger;
             }
         }
 
         // Lane 0 keeps the largest, lane 1 the next, and so on.
         let mut kept = NOTHING;
         for place in 0..k {
+            // Every lane learns the largest of the 32 lanes' best.
             let mut largest = mine[0];
             for bit in [16, 8, 4, 2, 1] {
-                largest = largest.max(unsafe { shuffle_xor(ALL_LANES, largest, bit) });
+                let theirs = unsafe { shuffle_xor(ALL_LANES, largest, bit) };
+                largest = largest.max(theirs);
             }
+
+            // The lowest lane that holds it gives it up, and moves its other numbers forward.
             let holders = unsafe { ballot(ALL_LANES, mine[0] == largest) };
-            if lane == holders.trailing_zeros() {
+            let lowest_holder = holders.trailing_zeros();
+            if lane == lowest_holder {
                 for slot in 1..EACH {
                     mine[slot - 1] = mine[slot];
                 }
@@ -65,7 +72,8 @@ mod device {
             }
         }
         if lane < k {
-            unsafe { *best.add(block * k as usize + lane as usize) = kept };
+            let at = block * k as usize + lane as usize;
+            unsafe { *best.add(at) = kept };
         }
     }
 }
@@ -82,6 +90,7 @@ fn shorten(stream: &Stream, numbers: &Buffer<f32>, k: usize) -> Result<Buffer<f3
     Ok(best)
 }
 
+/// Gives the `k` largest of `numbers`, largest first.
 pub fn top_k(stream: &Stream, numbers: &Buffer<f32>, k: usize) -> Result<Buffer<f32>> {
     let mut best = shorten(stream, numbers, k)?;
     while best.len() > k {

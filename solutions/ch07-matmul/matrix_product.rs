@@ -6,8 +6,8 @@
 //! A thread's four columns lie 16 apart, and so do its rows. So neighbouring threads read
 //! neighbouring words of B's tile, with no bank conflicts, and write neighbouring elements of C.
 //!
-//! The loops over the **accumulators** have fixed lengths. That lets the compiler unroll
-//! them, and keep the array in registers. Past an edge the tiles hold zeros, which add nothing, so
+//! The loops over the **accumulators** have fixed lengths. That lets the compiler unroll them, and
+//! keep the array in registers. Past an edge the tiles of A and B hold zeros, which add nothing, so
 //! only the loads and the last stores need guards. A thread asks for all eight of its numbers
 //! before it stores any, so that it waits for memory once and not eight times. No counter shows
 //! that, but a GPU does.
@@ -19,81 +19,90 @@ mod device {
     use core::mem::MaybeUninit;
     use cuda_std::{GpuFloat, address_space, kernel, thread};
 
-    /// A block is a square of threads with this side.
-    pub const THREADS: usize = 16;
-    /// Each thread makes so many rows and so many columns of C.
-    const EACH: usize = 4;
-    /// The side of a block's tile of C.
-    pub const SIDE: usize = THREADS * EACH;
-    /// How far along k the tiles of A and B go.
-    const DEPTH: usize = THREADS;
+    /// The side of a thread's tile of C.
+    const THREAD_SIDE: usize = 4;
+    /// The block's threads lie in a square of this side.
+    pub const ACROSS: usize = 16;
+    /// The side of the block's tile of C: 64.
+    pub const SIDE: usize = ACROSS * THREAD_SIDE;
+    /// How far along k the tiles of A and B reach: one place for each thread across.
+    const DEPTH: usize = ACROSS;
+    type ATile = [[f32; DEPTH]; SIDE];
+    type BTile = [[f32; SIDE]; DEPTH];
 
     /// An element of a matrix that has so many `columns`. Past an edge it is zero.
-    fn or_zero(matrix: &[f32], columns: usize, row: usize, column: usize) -> f32 {
-        let at = row * columns + column;
-        if column < columns && at < matrix.len() { matrix[at] } else { 0.0 }
+    fn or_zero(matrix: &[f32], row: usize, column: usize, columns: usize) -> f32 {
+        if column >= columns {
+            return 0.0;
+        }
+        // A row below the last lies past the end of the slice, where `get` gives `None`.
+        match matrix.get(row * columns + column) {
+            Some(number) => *number,
+            None => 0.0,
+        }
     }
 
     /// Works out C = A·B. Each block makes one tile of C.
     ///
     /// # Safety
-    /// Launch a block of `THREADS` by `THREADS` for each tile of C, with x along a row. `c` must
-    /// have room for `m * n` numbers.
+    /// Launch a block of `ACROSS` by `ACROSS` threads for each tile of C, with x along a row. `c`
+    /// must have room for `m * n` numbers.
     #[kernel]
     pub unsafe fn product(a: &[f32], b: &[f32], c: *mut f32, m: usize, k: usize, n: usize) {
         #[address_space(shared)]
-        static mut A_TILE: [[MaybeUninit<f32>; DEPTH]; SIDE] =
-            [[MaybeUninit::uninit(); DEPTH]; SIDE];
+        static mut A_TILE: MaybeUninit<ATile> = MaybeUninit::uninit();
         #[address_space(shared)]
-        static mut B_TILE: [[MaybeUninit<f32>; SIDE]; DEPTH] =
-            [[MaybeUninit::uninit(); SIDE]; DEPTH];
+        static mut B_TILE: MaybeUninit<BTile> = MaybeUninit::uninit();
+        let a_tile = (&raw mut A_TILE).cast::<ATile>();
+        let b_tile = (&raw mut B_TILE).cast::<BTile>();
 
+        // This thread's first column and row, in the block's tile of C.
         let x = thread::thread_idx_x() as usize;
         let y = thread::thread_idx_y() as usize;
-        // The first row and the first column of the block's tile of C.
+        // The row and column of C at which that tile starts.
         let top = thread::block_idx_y() as usize * SIDE;
         let left = thread::block_idx_x() as usize * SIDE;
-        let mut accumulators = [[0.0f32; EACH]; EACH];
+        let mut accumulators = [[0.0f32; THREAD_SIDE]; THREAD_SIDE];
 
-        for first_k in (0..k).step_by(DEPTH) {
-            // Each thread fetches four numbers of each tile. In both, x runs along a row.
-            let mut from_a = [0.0; EACH];
-            let mut from_b = [0.0; EACH];
-            for i in 0..EACH {
-                let a_row = top + y + i * THREADS;
-                let b_column = left + x + i * THREADS;
-                from_a[i] = or_zero(a, k, a_row, first_k + x);
-                from_b[i] = or_zero(b, n, first_k + y, b_column);
+        for start in (0..k).step_by(DEPTH) {
+            // Load: each tile has 1,024 places, so the 256 threads take four turns. A turn fills
+            // 16 rows of A's tile, and 16 columns of B's.
+            let mut a_fetched = [0.0; THREAD_SIDE];
+            let mut b_fetched = [0.0; THREAD_SIDE];
+            for turn in 0..THREAD_SIDE {
+                a_fetched[turn] = or_zero(a, top + y + ACROSS * turn, start + x, k);
+                b_fetched[turn] = or_zero(b, start + y, left + x + ACROSS * turn, n);
             }
-            for i in 0..EACH {
-                unsafe { A_TILE[y + i * THREADS][x] = MaybeUninit::new(from_a[i]) };
-                unsafe { B_TILE[y][x + i * THREADS] = MaybeUninit::new(from_b[i]) };
-            }
-            thread::sync_threads(); // both are full
-
-            for depth in 0..DEPTH {
-                // Read four numbers of each tile into registers.
-                let mut a_numbers = [0.0; EACH];
-                let mut b_numbers = [0.0; EACH];
-                for i in 0..EACH {
-                    a_numbers[i] = unsafe { A_TILE[y + i * THREADS][depth].assume_init() };
-                    b_numbers[i] = unsafe { B_TILE[depth][x + i * THREADS].assume_init() };
+            for turn in 0..THREAD_SIDE {
+                unsafe {
+                    (*a_tile)[y + ACROSS * turn][x] = a_fetched[turn];
+                    (*b_tile)[y][x + ACROSS * turn] = b_fetched[turn];
                 }
-                // Multiply every pair.
-                for i in 0..EACH {
-                    for j in 0..EACH {
-                        accumulators[i][j] = a_numbers[i].mul_add(b_numbers[j], accumulators[i][j]);
+            }
+            thread::sync_threads(); // both tiles are full
+
+            // Multiply: at each depth, copy 4 numbers of each tile to registers, and use every pair.
+            for depth in 0..DEPTH {
+                let mut from_a = [0.0; THREAD_SIDE];
+                let mut from_b = [0.0; THREAD_SIDE];
+                for i in 0..THREAD_SIDE {
+                    from_a[i] = unsafe { (*a_tile)[y + ACROSS * i][depth] };
+                    from_b[i] = unsafe { (*b_tile)[depth][x + ACROSS * i] };
+                }
+                for i in 0..THREAD_SIDE {
+                    for j in 0..THREAD_SIDE {
+                        accumulators[i][j] = from_a[i].mul_add(from_b[j], accumulators[i][j]);
                     }
                 }
             }
-            thread::sync_threads(); // all have finished with them
+            thread::sync_threads(); // everyone has finished with them
         }
 
-        // Store the elements that lie inside C.
-        for i in 0..EACH {
-            for j in 0..EACH {
-                let row = top + y + i * THREADS;
-                let column = left + x + j * THREADS;
+        // Store those elements that lie inside C.
+        for i in 0..THREAD_SIDE {
+            for j in 0..THREAD_SIDE {
+                let row = top + y + ACROSS * i;
+                let column = left + x + ACROSS * j;
                 if row < m && column < n {
                     unsafe { *c.add(row * n + column) = accumulators[i][j] };
                 }
@@ -102,7 +111,7 @@ mod device {
     }
 }
 
-use device::{SIDE, THREADS};
+use device::{ACROSS, SIDE};
 
 /// Sets `c` to A·B.
 pub fn matrix_product(
@@ -118,7 +127,7 @@ pub fn matrix_product(
         return Ok(());
     }
     let grid = (n.div_ceil(SIDE) as u32, m.div_ceil(SIDE) as u32);
-    let config = LaunchConfig::new(grid, (THREADS as u32, THREADS as u32));
+    let config = LaunchConfig::new(grid, (ACROSS as u32, ACROSS as u32));
     // SAFETY: there is a block of that shape for each tile of C, and `c` is m by n.
     unsafe { device::product(stream, config, a, b, c, m, k, n) }
 }

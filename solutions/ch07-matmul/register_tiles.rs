@@ -5,50 +5,51 @@
 use cuda_std::{kernel, thread};
 
 /// The side of a thread's tile of C.
-const SIDE: usize = 4;
+const THREAD_SIDE: usize = 4;
+
+/// An element of a `rows`×`columns` matrix. Past an edge it is zero, which adds nothing to a sum.
+fn or_zero(matrix: &[f32], row: usize, column: usize, rows: usize, columns: usize) -> f32 {
+    if row < rows && column < columns { matrix[row * columns + column] } else { 0.0 }
+}
 
 /// Works out C = A·B, with a thread for each tile of C.
 ///
 /// # Safety
-/// Launch a thread for each `SIDE` by `SIDE` tile of C, with x along a row. `c` must have room for
-/// `m * n` numbers.
+/// Launch a thread for each `THREAD_SIDE` by `THREAD_SIDE` tile of C, with x along a row. `c` must
+/// have room for `m * n` numbers.
 #[kernel]
 pub unsafe fn register_tiles(a: &[f32], b: &[f32], c: *mut f32, m: usize, n: usize, k: usize) {
     // The first column and the first row of this thread's tile of C.
-    let left = thread::index_2d().x as usize * SIDE;
-    let top = thread::index_2d().y as usize * SIDE;
+    let left = thread::index_2d().x as usize * THREAD_SIDE;
+    let top = thread::index_2d().y as usize * THREAD_SIDE;
     if top >= m || left >= n {
         return;
     }
 
-    // What the tile's row `i` needs of A, and its column `j` of B, at a `depth` along k. Past an
-    // edge, these give zero.
-    let from_a = |i: usize, depth: usize| if top + i < m { a[(top + i) * k + depth] } else { 0.0 };
-    let from_b = |j: usize, depth: usize| if left + j < n { b[depth * n + left + j] } else { 0.0 };
-
-    let mut accumulators = [[0.0f32; SIDE]; SIDE];
+    // `accumulators[i][j]` is for the element in row `top + i` and column `left + j`.
+    let mut accumulators = [[0.0f32; THREAD_SIDE]; THREAD_SIDE];
     for depth in 0..k {
-        // Read four numbers of A and four of B, once each.
-        let mut a_numbers = [0.0; SIDE];
-        for i in 0..SIDE {
-            a_numbers[i] = from_a(i, depth);
+        // Copy four numbers of A and four of B to registers, reading each once.
+        let mut from_a = [0.0; THREAD_SIDE];
+        for i in 0..THREAD_SIDE {
+            from_a[i] = or_zero(a, top + i, depth, m, k);
         }
-        let mut b_numbers = [0.0; SIDE];
-        for j in 0..SIDE {
-            b_numbers[j] = from_b(j, depth);
+        let mut from_b = [0.0; THREAD_SIDE];
+        for j in 0..THREAD_SIDE {
+            from_b[j] = or_zero(b, depth, left + j, k, n);
         }
 
         // Multiply every pair.
-        for i in 0..SIDE {
-            for j in 0..SIDE {
-                accumulators[i][j] += a_numbers[i] * b_numbers[j];
+        for i in 0..THREAD_SIDE {
+            for j in 0..THREAD_SIDE {
+                accumulators[i][j] += from_a[i] * from_b[j];
             }
         }
     }
 
-    // Store the elements that lie inside C.
-    for i in 0..SIDE {
-        for j in 0..SIDE {
+    // Store those elements that lie inside C.
+    for i in 0..THREAD_SIDE {
+        for j in 0..THREAD_SIDE {
             let row = top + i;
             let column = left + j;
             if row < m && column < n {

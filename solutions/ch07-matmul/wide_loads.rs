@@ -14,8 +14,9 @@ struct Quad([f32; 4]);
 /// # Safety
 /// All four must be inside `matrix`, which must be aligned, and `at` must be a multiple of 4.
 unsafe fn four(matrix: &[f32], at: usize) -> [f32; 4] {
-    let quad = unsafe { *matrix.as_ptr().add(at).cast::<Quad>() };
-    quad.0
+    let first = unsafe { matrix.as_ptr().add(at) };
+    let Quad(numbers) = unsafe { *first.cast::<Quad>() };
+    numbers
 }
 
 /// Works out C = A·B, with a thread for each four neighbours in a row of C.
@@ -33,15 +34,14 @@ pub unsafe fn wide_loads(a: &[f32], b: &[f32], c: *mut f32, m: usize, n: usize, 
     }
 
     let mut accumulators = [0.0; 4];
-    for first_k in (0..k).step_by(4) {
-        // One load brings the numbers of A for all four steps.
-        let a_numbers = unsafe { four(a, row * k + first_k) };
-        for step in 0..4 {
-            let depth = first_k + step;
-            let a_number = a_numbers[step];
-            let b_numbers = unsafe { four(b, depth * n + left) };
+    for start in (0..k).step_by(4) {
+        // One load brings the numbers of A for all four depths.
+        let a_quad = unsafe { four(a, row * k + start) };
+        for depth in 0..4 {
+            let from_a = a_quad[depth];
+            let from_b = unsafe { four(b, (start + depth) * n + left) };
             for j in 0..4 {
-                accumulators[j] += a_number * b_numbers[j];
+                accumulators[j] += from_a * from_b[j];
             }
         }
     }

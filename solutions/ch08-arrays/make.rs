@@ -6,8 +6,16 @@ use anyhow::Result;
 use arrays::Array;
 use gpu::Device;
 
+/// Gives the multiplication table with so many `rows` and `columns`, on the device.
 pub fn make(device: &Device, rows: usize, columns: usize) -> Result<Array> {
-    let down = (&Array::arange(device, rows)? + 1.0)?.reshape(&[rows, 1])?;
-    let across = (&Array::arange(device, columns)? + 1.0)?;
+    // The numbers from 1 to `rows`, stood on end as a column.
+    let row_indices = Array::arange(device, rows)?;
+    let row_numbers = (&row_indices + 1.0)?;
+    let down = row_numbers.reshape(&[rows, 1])?;
+
+    // The numbers from 1 to `columns`, in a line.
+    let column_indices = Array::arange(device, columns)?;
+    let across = (&column_indices + 1.0)?;
+
     &down * &across
 }

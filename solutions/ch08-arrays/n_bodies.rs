@@ -19,13 +19,17 @@ mod device {
     use core::mem::MaybeUninit;
     use cuda_std::{GpuFloat, address_space, kernel, thread};
 
-    /// The host copies its bytes, so both sides must lay it out alike.
+    /// One star. The host copies its bytes, so `repr(C)` has both sides lay it out alike, and the
+    /// line after that tells the host that it is plain bytes.
     #[derive(Clone, Copy)]
     #[repr(C)]
     #[cfg_attr(not(target_os = "cuda"), derive(bytemuck::Pod, bytemuck::Zeroable))]
     pub struct Body {
+        /// Where it is, along x, y and z.
         pub position: [f32; 3],
+        /// How hard it pulls on others.
         pub mass: f32,
+        /// How fast it moves, along x, y and z.
         pub velocity: [f32; 3],
     }
 
@@ -37,8 +41,11 @@ mod device {
         mass: f32,
     }
 
+    /// The threads in a block, and so the bodies in a tile.
     pub const BLOCK: usize = 128;
+    /// Keeps a near miss from flinging a body away.
     const SOFTENING: f32 = 0.01;
+    /// Stands in for a body that is not there. It pulls on nothing.
     const NOBODY: Body = Body { position: [0.0; 3], mass: 0.0, velocity: [0.0; 3] };
 
     /// Adds the pull of `source` on a body at `position`.
@@ -64,22 +71,28 @@ mod device {
         #[address_space(shared)]
         static mut TILE: [MaybeUninit<Source>; BLOCK] = [MaybeUninit::uninit(); BLOCK];
 
-        let slot = thread::thread_idx_x() as usize;
+        let thread = thread::thread_idx_x() as usize;
         let i = thread::index_1d() as usize;
         let mut body = if i < bodies.len() { bodies[i] } else { NOBODY };
         let mut acceleration = [0.0; 3];
 
-        for first in (0..bodies.len()).step_by(BLOCK) {
-            let other = if first + slot < bodies.len() { bodies[first + slot] } else { NOBODY };
+        for start in (0..bodies.len()).step_by(BLOCK) {
+            // Load: each thread brings one body to the tile.
+            let at = start + thread;
+            let other = if at < bodies.len() { bodies[at] } else { NOBODY };
             let source = Source { position: other.position, mass: other.mass };
-            unsafe { TILE[slot] = MaybeUninit::new(source) };
+            unsafe { TILE[thread] = MaybeUninit::new(source) };
             thread::sync_threads(); // it is full
-            for turn in 0..BLOCK {
-                add_pull(&mut acceleration, body.position, unsafe { TILE[turn].assume_init() });
+
+            // Every body in the tile pulls on this thread's own.
+            for slot in 0..BLOCK {
+                let source = unsafe { TILE[slot].assume_init() };
+                add_pull(&mut acceleration, body.position, source);
             }
             thread::sync_threads(); // all have finished with it
         }
 
+        // Move the body, with its new velocity.
         for axis in 0..3 {
             body.velocity[axis] += acceleration[axis] * dt;
             body.position[axis] += body.velocity[axis] * dt;
@@ -90,6 +103,7 @@ mod device {
     }
 }
 
+/// Gives the bodies after so many `steps`, in a new buffer.
 pub fn n_bodies(
     stream: &Stream,
     bodies: &Buffer<Body>,
@@ -100,7 +114,8 @@ pub fn n_bodies(
     let mut next = stream.alloc(bodies.len())?;
     stream.memcpy_dtod(bodies, &mut current)?;
 
-    let config = LaunchConfig::new(bodies.len().div_ceil(BLOCK) as u32, BLOCK as u32);
+    let blocks = bodies.len().div_ceil(BLOCK);
+    let config = LaunchConfig::new(blocks as u32, BLOCK as u32);
     for _ in 0..steps {
         // SAFETY: the blocks have that size, and the two lists are different and equally long.
         unsafe { device::step(stream, config, &current, dt, &mut next)? };

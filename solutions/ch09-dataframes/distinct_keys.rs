@@ -18,6 +18,9 @@ mod device {
     use cuda_std::{kernel, thread};
     use kernel_support::warp::{ALL_LANES, ballot};
 
+    /// The threads in a warp.
+    const LANES: usize = 32;
+    /// What a slot holds until a key claims it.
     const EMPTY: u32 = 0;
     /// 2³² over the golden ratio, which spreads out keys that follow a pattern.
     const SCATTER: u32 = 0x9e37_79b9;
@@ -25,19 +28,24 @@ mod device {
     /// Puts the key of `row` in the table, and says whether it was the first to do so.
     fn insert(keys: &[u32], row: usize, table: &[AtomicU32]) -> bool {
         let key = keys[row];
+        // The search starts at the slot that the hash's top bits name. 1,024 slots take 10 bits.
         let bits = table.len().ilog2();
-        let mut slot = (key.wrapping_mul(SCATTER) >> (u32::BITS - bits)) as usize;
+        let hash = key.wrapping_mul(SCATTER);
+        let mut slot = (hash >> (u32::BITS - bits)) as usize;
         loop {
             let mut held = table[slot].load(Relaxed);
             if held == EMPTY {
+                // Claim it. If another thread was quicker, this gives what that one put there.
                 match table[slot].compare_exchange(EMPTY, row as u32 + 1, Relaxed, Relaxed) {
                     Ok(_) => return true,
                     Err(quicker) => held = quicker,
                 }
             }
-            if keys[held as usize - 1] == key {
+            let held_row = held as usize - 1;
+            if keys[held_row] == key {
                 return false;
             }
+            // Try the next. The length is a power of two, so this `&` wraps round as `%` would.
             slot = (slot + 1) & (table.len() - 1);
         }
     }
@@ -51,15 +59,20 @@ mod device {
     pub unsafe fn count(keys: &[u32], table: &[AtomicU32], distinct: &[AtomicU32]) {
         let row = thread::index_1d() as usize;
         let is_first = row < keys.len() && insert(keys, row, table);
-        let firsts = unsafe { ballot(ALL_LANES, is_first) }.count_ones();
-        if row.is_multiple_of(32) && firsts > 0 {
+
+        // The warp counts its wins with a vote, and its first lane hands them in.
+        let votes = unsafe { ballot(ALL_LANES, is_first) };
+        let firsts = votes.count_ones();
+        if row.is_multiple_of(LANES) && firsts > 0 {
             distinct[0].fetch_add(firsts, Relaxed);
         }
     }
 }
 
+/// The threads in a block.
 const BLOCK: u32 = 256;
 
+/// Gives how many different values there are in `keys`.
 pub fn distinct_keys(stream: &Stream, keys: &Buffer<u32>) -> Result<u32> {
     if keys.is_empty() {
         return Ok(0);
@@ -67,7 +80,8 @@ pub fn distinct_keys(stream: &Stream, keys: &Buffer<u32>) -> Result<u32> {
     let slots = (2 * keys.len()).next_power_of_two();
     let mut table = stream.alloc_zeros(slots)?;
     let mut distinct = stream.alloc_zeros(1)?;
-    let config = LaunchConfig::new((keys.len() as u32).div_ceil(BLOCK), BLOCK);
+    let blocks = (keys.len() as u32).div_ceil(BLOCK);
+    let config = LaunchConfig::new(blocks, BLOCK);
     // SAFETY: the blocks are whole warps, and the table is empty and large enough.
     unsafe { device::count(stream, config, keys, &mut table, &mut distinct)? };
     Ok(stream.clone_dtoh(&distinct)?[0])

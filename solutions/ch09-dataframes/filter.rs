@@ -5,8 +5,12 @@
 use anyhow::Result;
 use dataframes::{Frame, Test};
 
+/// Gives the `dest` and `dep_delay` of the flights that left late and arrived on time.
 pub fn filter(flights: &Frame) -> Result<Frame> {
     let left_late = flights.column("dep_delay")?.compare(Test::Greater, 0)?;
     let on_time = flights.column("arr_delay")?.compare(Test::AtMost, 0)?;
-    flights.select(&["dest", "dep_delay"])?.filter(&left_late.and(&on_time)?)
+    let mask = left_late.and(&on_time)?;
+
+    let wanted_columns = flights.select(&["dest", "dep_delay"])?;
+    wanted_columns.filter(&mask)
 }

@@ -5,6 +5,8 @@
 use anyhow::Result;
 use dataframes::{Frame, Order};
 
+/// Gives the count and the mean of each origin's `dep_delay`, in the order of the origins' names.
 pub fn group(flights: &Frame) -> Result<Frame> {
-    flights.group_mean("origin", "dep_delay")?.sort_by("origin", Order::Ascending)
+    let origins = flights.group_mean("origin", "dep_delay")?;
+    origins.sort_by("origin", Order::Ascending)
 }

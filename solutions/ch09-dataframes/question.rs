@@ -5,10 +5,20 @@
 use anyhow::Result;
 use dataframes::{Frame, Join, Order, Test};
 
+/// Gives the three airlines whose flights from `origin` arrive least late.
 pub fn question(flights: &Frame, airlines: &Frame, origin: &str) -> Result<Frame> {
-    let from_there = flights.filter(&flights.column("origin")?.compare(Test::Equal, origin)?)?;
+    // Keep the flights from there, and make a row for each carrier.
+    let is_from_there = flights.column("origin")?.compare(Test::Equal, origin)?;
+    let from_there = flights.filter(&is_from_there)?;
     let carriers = from_there.group_mean("carrier", "arr_delay")?;
-    let common = carriers.filter(&carriers.column("count")?.compare(Test::AtLeast, 20)?)?;
-    let best = common.sort_by("mean", Order::Ascending)?.head(3)?;
-    best.join(airlines, "carrier", Join::Inner)?.select(&["name", "count", "mean"])
+
+    // Of those with enough known arrivals, keep the best three.
+    let is_common = carriers.column("count")?.compare(Test::AtLeast, 20)?;
+    let common = carriers.filter(&is_common)?;
+    let ranked = common.sort_by("mean", Order::Ascending)?;
+    let best = ranked.head(3)?;
+
+    // Only now look up their names.
+    let named = best.join(airlines, "carrier", Join::Inner)?;
+    named.select(&["name", "count", "mean"])
 }

@@ -5,13 +5,21 @@
 use cuda_std::{kernel, thread};
 use kernel_support::warp;
 
+/// One word of a bitmap has the bits of so many rows.
+const ROWS_PER_WORD: usize = 32;
+
 /// Whether `row` has a value, by a bitmap with a bit for each row.
 fn has_value(validity: &[u32], row: usize) -> bool {
-    validity[row / 32] >> (row % 32) & 1 == 1
+    let word = validity[row / ROWS_PER_WORD];
+    let bit = row % ROWS_PER_WORD;
+    (word >> bit) & 1 == 1
 }
 
+/// Writes each flight's delay when it `left` minus its delay when it `landed`, and their bitmap.
+///
 /// # Safety
-/// `gains` must have room for a number for each row, and `validity` for a bit.
+/// Launch whole warps, along x. `gains` must have room for a number for each row, and `validity`
+/// for a bit.
 #[kernel]
 pub unsafe fn udf(
     left: &[i32],
@@ -25,10 +33,13 @@ pub unsafe fn udf(
     let exists = row < left.len();
     let is_known = exists && has_value(left_validity, row) && has_value(landed_validity, row);
     if exists {
-        unsafe { *gains.add(row) = if is_known { left[row] - landed[row] } else { 0 } };
+        let gain = if is_known { left[row] - landed[row] } else { 0 };
+        unsafe { *gains.add(row) = gain };
     }
+
+    // Each lane votes for its own row's bit, and the row that starts the word stores it.
     let word = unsafe { warp::ballot(warp::ALL_LANES, is_known) };
-    if exists && row.is_multiple_of(32) {
-        unsafe { *validity.add(row / 32) = word };
+    if exists && row.is_multiple_of(ROWS_PER_WORD) {
+        unsafe { *validity.add(row / ROWS_PER_WORD) = word };
     }
 }

@@ -5,6 +5,8 @@
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use cuda_std::{kernel, thread};
 
+/// Writes the number of each point's nearest centre, and counts each centre's points.
+///
 /// # Safety
 /// Launch along x only. `nearest` must have room for a number for each point.
 #[kernel]
@@ -15,14 +17,24 @@ pub unsafe fn assign(
     counts: &[AtomicU32],
 ) {
     let i = thread::index_1d() as usize;
-    let Some([x, y]) = points.get(i) else { return };
-    let (mut best, mut least) = (0, i32::MAX);
-    for (number, [cx, cy]) in centres.iter().enumerate() {
-        let distance = (x - cx) * (x - cx) + (y - cy) * (y - cy);
-        if distance < least {
-            (best, least) = (number, distance);
+    if i >= points.len() {
+        return;
+    }
+    let [x, y] = points[i];
+
+    let mut best_cluster = 0;
+    let mut best_distance = i32::MAX;
+    for (cluster, centre) in centres.iter().enumerate() {
+        // The squared distance will do, since it puts the centres in the same order.
+        let gap_x = x - centre[0];
+        let gap_y = y - centre[1];
+        let distance = gap_x * gap_x + gap_y * gap_y;
+        if distance < best_distance {
+            best_cluster = cluster;
+            best_distance = distance;
         }
     }
-    unsafe { *nearest.add(i) = best as u32 };
-    counts[best].fetch_add(1, Relaxed);
+
+    unsafe { *nearest.add(i) = best_cluster as u32 };
+    counts[best_cluster].fetch_add(1, Relaxed);
 }

@@ -4,6 +4,8 @@
 
 use cuda_std::{kernel, thread};
 
+/// Writes the squared distance from `query` to each point, with a thread for each.
+///
 /// # Safety
 /// Launch along x only. `output` must have room for `n` numbers.
 #[kernel]
@@ -11,8 +13,8 @@ pub unsafe fn distances(query: &[f32], points: &[f32], output: *mut f32, n: usiz
     let i = thread::index_1d() as usize;
     if i < n {
         let mut sum = 0.0;
-        for (j, wanted) in query.iter().enumerate() {
-            let gap = wanted - points[j * n + i];
+        for (feature, wanted) in query.iter().enumerate() {
+            let gap = wanted - points[feature * n + i];
             sum += gap * gap;
         }
         unsafe { *output.add(i) = sum };

@@ -19,7 +19,10 @@ mod device {
     use cuda_std::{GpuFloat, kernel, thread};
     use kernel_support::warp::{ALL_LANES, shuffle_down};
 
-    /// Writes how far each example's chance is from its answer.
+    /// The threads in a warp.
+    const LANES: usize = 32;
+
+    /// Writes how far each example's probability is from its answer.
     ///
     /// # Safety
     /// Launch along x only. `errors` must be as long as `y`.
@@ -32,8 +35,8 @@ mod device {
             for (feature, weight) in weights.iter().enumerate() {
                 score += weight * x[feature * n + example];
             }
-            let chance = 1.0 / (1.0 + (-score).exp());
-            unsafe { *errors.add(example) = chance - y[example] };
+            let probability = 1.0 / (1.0 + (-score).exp());
+            unsafe { *errors.add(example) = probability - y[example] };
         }
     }
 
@@ -45,27 +48,35 @@ mod device {
     pub unsafe fn descend(x: &[f32], errors: &[f32], rate: f32, weights: &[AtomicF32]) {
         let n = errors.len();
         let feature = thread::block_idx_y() as usize;
-        let first =
-            (thread::block_idx_x() * thread::block_dim_x() + thread::thread_idx_x()) as usize;
+        // This thread's number in its row of blocks, and how many threads that row has.
+        let block_start = thread::block_idx_x() * thread::block_dim_x();
+        let first = (block_start + thread::thread_idx_x()) as usize;
         let threads = (thread::grid_dim_x() * thread::block_dim_x()) as usize;
 
+        // Alone: add up every example that falls to this thread.
         let mut sum = 0.0;
         for example in (first..n).step_by(threads) {
             sum += errors[example] * x[feature * n + example];
         }
+
+        // Together: bring the warp's sum to its first lane, which moves the weight.
         for distance in [16, 8, 4, 2, 1] {
             sum += unsafe { shuffle_down(ALL_LANES, sum, distance) };
         }
-        if first.is_multiple_of(32) {
-            weights[feature].fetch_add(-rate / n as f32 * sum, Relaxed);
+        if first.is_multiple_of(LANES) {
+            let weight = &weights[feature];
+            let change = -rate / n as f32 * sum;
+            weight.fetch_add(change, Relaxed);
         }
     }
 }
 
+/// The threads in a block.
 const BLOCK: u32 = 256;
 /// How many examples a thread adds up by itself, before its warp combines them.
 const EXAMPLES_EACH: u32 = 16;
 
+/// Gives the weights after so many `steps` of gradient descent.
 pub fn logistic(
     stream: &Stream,
     x: &Buffer<f32>,
@@ -78,7 +89,8 @@ pub fn logistic(
     let mut errors = stream.alloc(y.len())?;
     let n = y.len() as u32;
     let by_example = LaunchConfig::new(n.div_ceil(BLOCK), BLOCK);
-    let by_feature = LaunchConfig::new((n.div_ceil(BLOCK * EXAMPLES_EACH), features as u32), BLOCK);
+    let blocks_per_feature = n.div_ceil(BLOCK * EXAMPLES_EACH);
+    let by_feature = LaunchConfig::new((blocks_per_feature, features as u32), BLOCK);
     for _ in 0..steps {
         // SAFETY: there is an error for each example, and a row of whole warps for each feature.
         unsafe {

@@ -27,9 +27,12 @@ pub unsafe fn one_tile(a: &[u16], b: &[u16], c: *mut f32) {
     let pair = 2 * (lane % 4);
 
     // Of A: two neighbours in row `group`, and the two that are 8 rows below them.
-    let upper = group * ROW_LEN + pair;
-    let lower = (group + 8) * ROW_LEN + pair;
-    let a_fragment = [pack(a[upper], a[upper + 1]), pack(a[lower], a[lower + 1])];
+    let mut a_fragment = [0; 2];
+    for half in 0..2 {
+        let row = group + 8 * half;
+        let at = row * ROW_LEN + pair;
+        a_fragment[half] = pack(a[at], a[at + 1]);
+    }
 
     // Of B: two numbers in column `group`, one above the other.
     let b_first = pair * ROW_LEN + group;

@@ -9,8 +9,8 @@
 //! so that it waits for memory only once. No counter shows that, but without it those tiles cost
 //! more time than they save.
 //!
-//! A row of either is 16 words, padded to 20. The eight rows that a fragment reads then start in
-//! eight different groups of four banks, so those reads have no conflicts.
+//! A row of A's tile, or of B's, is 16 words, padded to 20. The eight rows that a fragment reads
+//! then start in eight different groups of four banks, so those reads have no conflicts.
 
 use gpu::{Buffer, LaunchConfig, Result, Stream};
 
@@ -22,10 +22,11 @@ mod device {
 
     kernel_support::requires!(sm_75);
 
-    /// Four warps, two by two.
+    /// The threads in a block: four warps, two by two.
     pub const THREADS: usize = 128;
-    /// The side of a block's tile of C, and of a warp's.
+    /// The side of a block's tile of C.
     pub const SIDE: usize = 64;
+    /// The side of a warp's tile of C.
     const WARP_SIDE: usize = SIDE / 2;
     /// One `mma` makes so many rows and columns of C, and goes so many words along k.
     const MMA_ROWS: usize = 16;
@@ -41,11 +42,11 @@ mod device {
     /// How many words of each of those tiles a thread fetches.
     const TURNS: usize = SIDE * WORDS / THREADS;
 
-    /// The numbers at `depth` and `depth + 1` in a row of k. Past an edge they are zeros.
-    fn two_at(matrix: &[u16], k: usize, row: usize, depth: usize) -> [u16; 2] {
-        let at = row * k + depth;
-        let low = if depth < k && at < matrix.len() { matrix[at] } else { 0 };
-        let high = if depth + 1 < k && at + 1 < matrix.len() { matrix[at + 1] } else { 0 };
+    /// The numbers at `at_k` and `at_k + 1` in a row of k. Past an edge they are zeros.
+    fn two_at(matrix: &[u16], k: usize, row: usize, at_k: usize) -> [u16; 2] {
+        let at = row * k + at_k;
+        let low = if at_k < k && at < matrix.len() { matrix[at] } else { 0 };
+        let high = if at_k + 1 < k && at + 1 < matrix.len() { matrix[at + 1] } else { 0 };
         [low, high]
     }
 
@@ -85,13 +86,13 @@ mod device {
         for first_k in (0..k).step_by(2 * WORDS) {
             // Neighbouring threads fetch neighbouring words of a row.
             let word = thread % WORDS;
-            let depth = first_k + 2 * word;
+            let at_k = first_k + 2 * word;
             let mut from_a = [[0; 2]; TURNS];
             let mut from_b = [[0; 2]; TURNS];
             for turn in 0..TURNS {
                 let row = (turn * THREADS + thread) / WORDS;
-                from_a[turn] = two_at(a, k, top + row, depth);
-                from_b[turn] = two_at(b, k, left + row, depth);
+                from_a[turn] = two_at(a, k, top + row, at_k);
+                from_b[turn] = two_at(b, k, left + row, at_k);
             }
             for turn in 0..TURNS {
                 let row = (turn * THREADS + thread) / WORDS;

@@ -10,17 +10,17 @@ kernel_support::requires!(sm_75);
 /// One `mma` makes a tile of C with so many rows and columns, and goes so far along k.
 const MMA_ROWS: usize = 16;
 const MMA_COLUMNS: usize = 8;
-const MMA_DEPTH: usize = 8;
+const MMA_K: usize = 8;
 
 /// An element of a matrix that has so many `rows` of `k` numbers. Past an edge it is zero.
-fn one(matrix: &[u16], rows: usize, k: usize, row: usize, depth: usize) -> u16 {
-    if row < rows && depth < k { matrix[row * k + depth] } else { 0 }
+fn one(matrix: &[u16], rows: usize, k: usize, row: usize, at_k: usize) -> u16 {
+    if row < rows && at_k < k { matrix[row * k + at_k] } else { 0 }
 }
 
 /// That element and the next in its row, packed in one register with the first in its low half.
-fn two(matrix: &[u16], rows: usize, k: usize, row: usize, depth: usize) -> u32 {
-    let low = one(matrix, rows, k, row, depth);
-    let high = one(matrix, rows, k, row, depth + 1);
+fn two(matrix: &[u16], rows: usize, k: usize, row: usize, at_k: usize) -> u32 {
+    let low = one(matrix, rows, k, row, at_k);
+    let high = one(matrix, rows, k, row, at_k + 1);
     u32::from(low) | (u32::from(high) << 16)
 }
 
@@ -39,13 +39,15 @@ pub unsafe fn tiled_product(a: &[u16], b: &[u16], c: *mut f32, m: usize, n: usiz
     let pair = 2 * (lane % 4);
 
     let mut accumulators = [0.0; 4];
-    for first_k in (0..k).step_by(MMA_DEPTH) {
+    for first_k in (0..k).step_by(MMA_K) {
         // This lane gives two neighbours along k, from two rows of A and from one row of B.
-        let depth = first_k + pair;
-        let upper = two(a, m, k, top + group, depth);
-        let lower = two(a, m, k, top + group + 8, depth);
-        let a_fragment = [upper, lower];
-        let b_fragment = [two(b, n, k, left + group, depth)];
+        let at_k = first_k + pair;
+        let mut a_fragment = [0; 2];
+        for half in 0..2 {
+            let row = top + (group + 8 * half);
+            a_fragment[half] = two(a, m, k, row, at_k);
+        }
+        let b_fragment = [two(b, n, k, left + group, at_k)];
         accumulators = unsafe { mma_f16(a_fragment, b_fragment, accumulators) };
     }
 

@@ -5,8 +5,10 @@
 use anyhow::Result;
 use arrays::Array;
 
+/// Gives the mean of all the numbers in all the `parts`.
 pub fn combine(parts: &[Array]) -> Result<f64> {
-    let (mut total, mut count) = (0.0, 0);
+    let mut total = 0.0;
+    let mut count = 0;
     for part in parts {
         total += part.sum()?;
         count += part.len();

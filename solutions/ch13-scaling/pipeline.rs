@@ -21,14 +21,17 @@ mod device {
     /// How many numbers each sum takes.
     pub const WINDOW: usize = 16;
 
+    /// Writes the sum of each `WINDOW` neighbouring numbers, with a thread for each sum.
+    ///
     /// # Safety
     /// Launch along x only. `sums` must have room for a number for each whole window.
     #[kernel]
     pub unsafe fn moving_sum(numbers: &[u32], sums: *mut u32) {
         let i = thread::index_1d() as usize;
         if i + WINDOW <= numbers.len() {
+            let window = &numbers[i..i + WINDOW];
             let mut sum = 0;
-            for number in &numbers[i..i + WINDOW] {
+            for number in window {
                 sum += number;
             }
             unsafe { *sums.add(i) = sum };
@@ -36,8 +39,11 @@ mod device {
     }
 }
 
+/// How many more numbers a chunk needs than it has sums.
 const HALO: usize = device::WINDOW - 1;
+/// How many chunks can be on their way at once.
 const STAGES: usize = 3;
+/// The threads in a block.
 const BLOCK: u32 = 256;
 
 /// All that one chunk needs while it is on its way.
@@ -58,12 +64,16 @@ unsafe fn queue(
     output: &mut [u32],
 ) -> Result<()> {
     for (chunk, to) in output.chunks_mut(chunk_len).enumerate() {
+        // The chunk's sums go `to` a piece of the output, and come `from` a piece of the input.
         let stage = &mut stages[chunk % STAGES];
         let start = chunk * chunk_len;
         let from = &input[start..start + to.len() + HALO];
+        // The last chunk may be short, so take only as much of each buffer as it needs.
         let mut numbers = stage.numbers.slice_mut(0..from.len())?;
         let mut sums = stage.sums.slice_mut(0..to.len())?;
-        let config = LaunchConfig::new((to.len() as u32).div_ceil(BLOCK), BLOCK);
+
+        let blocks = (to.len() as u32).div_ceil(BLOCK);
+        let config = LaunchConfig::new(blocks, BLOCK);
         // SAFETY: the caller waits for the copies, and there is a sum for each window.
         unsafe {
             stage.stream.memcpy_htod_async(from, &mut numbers)?;
@@ -74,8 +84,11 @@ unsafe fn queue(
     Ok(())
 }
 
+/// Sets each element of `output` to the sum of 16 neighbours in `input`.
 pub fn pipeline(gpu: &Device, input: &[u32], output: &mut [u32]) -> Result<()> {
-    let numbers_a_stage = gpu.free_memory()? as usize / size_of::<u32>() / STAGES;
+    // Share the memory among the stages. Each needs room for a chunk, its halo and its sums.
+    let free_bytes = gpu.free_memory()? as usize;
+    let numbers_a_stage = free_bytes / size_of::<u32>() / STAGES;
     let chunk_len = (numbers_a_stage - HALO) / 2;
     let mut stages = Vec::new();
     for _ in 0..STAGES {
@@ -88,7 +101,9 @@ pub fn pipeline(gpu: &Device, input: &[u32], output: &mut [u32]) -> Result<()> {
     // SAFETY: every stage is waited for next, even after an error.
     let mut result = unsafe { queue(&mut stages, chunk_len, input, output) };
     for stage in &stages {
-        result = result.and(stage.stream.synchronize());
+        let waited = stage.stream.synchronize();
+        // `and` keeps the first error.
+        result = result.and(waited);
     }
     result
 }
