@@ -49,19 +49,26 @@ impl Cublas {
         }
         let [a, b, c] =
             [a.device_ptr(), b.device_ptr(), c.device_ptr()].map(|at| at as *mut c_void);
-        let (one, zero) = (1.0f32, 0.0f32);
         // ANCHOR: swap
+        let alpha = 1.0f32;
+        let beta = 0.0f32;
         // cuBLAS stores columns where we store rows, so it sees each of our matrices transposed.
         // Cᵀ = Bᵀ·Aᵀ, so give it B first and A second, and what it writes is our C.
-        let (as_it_is, turned) = (Operation::CUBLAS_OP_N, Operation::CUBLAS_OP_T);
-        let (b_operation, b_pitch) = if shape.b_transposed { (turned, k) } else { (as_it_is, n) };
+        let as_it_is = Operation::CUBLAS_OP_N;
+        let b_operation = if shape.b_transposed { Operation::CUBLAS_OP_T } else { as_it_is };
+        let b_pitch = if shape.b_transposed { k } else { n };
         // SAFETY: the buffers are on this GPU, and their lengths fit the shape.
         #[rustfmt::skip]
         let status = unsafe {
             result::gemm_ex(
-                self.handle, b_operation, as_it_is, n, m, k,
-                (&raw const one).cast(), b, T::TYPE, b_pitch, a, T::TYPE, k,
-                (&raw const zero).cast(), c, f32::TYPE, n,
+                self.handle,
+                b_operation, as_it_is,
+                n, m, k,
+                (&raw const alpha).cast(),
+                b, T::TYPE, b_pitch,
+                a, T::TYPE, k,
+                (&raw const beta).cast(),
+                c, f32::TYPE, n,
                 sys::cublasComputeType_t::CUBLAS_COMPUTE_32F,
                 sys::cublasGemmAlgo_t::CUBLAS_GEMM_DEFAULT,
             )

@@ -89,10 +89,13 @@ pub fn matmul_into(
     // ANCHOR: choose
     let is_wide = n.is_multiple_of(4) && k.is_multiple_of(4) && is_aligned(&views);
     let multiprocessors = stream.device().properties().multiprocessors as usize;
-    let (large, small) = (tiles::<Large>(shape), tiles::<Small>(shape));
-    // A small tile is a quarter of the work, at two thirds of the speed. The busiest multiprocessor
-    // decides.
-    let is_large = 8 * large.div_ceil(multiprocessors) <= 3 * small.div_ceil(multiprocessors);
+    // How many tiles the busiest SM would get, of each size.
+    let large_each = tiles::<Large>(shape).div_ceil(multiprocessors);
+    let small_each = tiles::<Small>(shape).div_ceil(multiprocessors);
+    // A small tile is a quarter of the work, at two thirds of the speed: 3/8 of the time.
+    const LARGE_TIME: usize = 8;
+    const SMALL_TIME: usize = 3;
+    let is_large = LARGE_TIME * large_each <= SMALL_TIME * small_each;
     let launch = match (is_large, shape.b_transposed, is_wide) {
         (true, false, false) => kernels::matmul_large::tuned_narrow,
         (true, false, true) => kernels::matmul_large::tuned_wide,
@@ -104,15 +107,21 @@ pub fn matmul_into(
         (false, true, true) => kernels::matmul_small_transposed::tuned_wide,
     };
     // ANCHOR_END: choose
-    let (blocks, threads) =
-        if is_large { (large, Large::THREADS) } else { (small, Small::THREADS) };
+    // ANCHOR: launch
+    let blocks = if is_large { tiles::<Large>(shape) } else { tiles::<Small>(shape) };
+    let threads = if is_large { Large::THREADS } else { Small::THREADS };
+    let config = covering(blocks, 1, threads as u32);
     // SAFETY: there is a block for each tile, and the shapes and alignments have been checked.
-    unsafe { launch(stream, covering(blocks, 1, threads as u32), a, b, c, m, n, k) }
+    unsafe { launch(stream, config, a, b, c, m, n, k) }
+    // ANCHOR_END: launch
 }
 
+// ANCHOR: tiles
+/// How many tiles of this size cover the result.
 fn tiles<T: Tiling>(shape: Shape) -> usize {
     shape.m.div_ceil(T::ROWS) * shape.n.div_ceil(T::COLUMNS)
 }
+// ANCHOR_END: tiles
 
 /// R·Rᵀ for the `n`×`k` matrix `r`. The result is symmetric, so this does about half the work.
 pub fn gram_into(
@@ -127,9 +136,13 @@ pub fn gram_into(
         return stream.memset_zeros(c);
     }
     let is_wide = n.is_multiple_of(4) && k.is_multiple_of(4) && is_aligned(&views);
+    // ANCHOR: gram_launch
     let launch = if is_wide { kernels::symmetric::wide } else { kernels::symmetric::narrow };
-    let side = (n as usize).div_ceil(Large::COLUMNS);
-    let blocks = side * (side + 1) / 2 * (Large::COLUMNS / Large::ROWS);
+    let squares_across = (n as usize).div_ceil(Large::COLUMNS);
+    let squares = squares_across * (squares_across + 1) / 2;
+    let tiles_per_square = Large::COLUMNS / Large::ROWS;
+    let config = covering(squares * tiles_per_square, 1, Large::THREADS as u32);
     // SAFETY: there is a block for each tile on or below the diagonal, and the rest has been checked.
-    unsafe { launch(stream, covering(blocks, 1, Large::THREADS as u32), r, c, n, k) }
+    unsafe { launch(stream, config, r, c, n, k) }
+    // ANCHOR_END: gram_launch
 }

@@ -2,31 +2,44 @@
 
 #![allow(dead_code)]
 
-/// From one k to the next in a slab that is `extent` across. The padding keeps quads aligned, and
-/// spreads a transposing store over the banks.
-pub const fn pitch(extent: usize) -> usize {
-    extent + 4
+// ANCHOR: pitch
+/// The numbers from one depth of a tile to the next, if it has so many `positions` across.
+///
+/// The padding keeps quads aligned, and spreads a transposing store over the banks.
+pub const fn pitch(positions: usize) -> usize {
+    const PADDING: usize = 4;
+    positions + PADDING
 }
+// ANCHOR_END: pitch
 
 // ANCHOR: tiling
+/// The sizes of the tiles. The kernel is compiled once for each set of them.
 pub trait Tiling {
-    /// A block's tile of the result, and how far along k one slab reaches.
+    /// The rows of a block's tile of C.
     const ROWS: usize;
+    /// The columns of a block's tile of C.
     const COLUMNS: usize;
+    /// How far along k the tiles of A and B reach.
     const DEPTH: usize;
-    /// A thread's part of the tile.
+    /// The rows of a thread's tile of C.
     const THREAD_ROWS: usize;
+    /// The columns of a thread's tile of C.
     const THREAD_COLUMNS: usize;
-    /// How many blocks a multiprocessor should hold. This is what limits their registers.
+    /// How many blocks an SM should hold. This is what limits their registers.
     const RESIDENT: u32;
+
+    /// The threads in a block.
+    const THREADS: usize = Self::ROWS / Self::THREAD_ROWS * Self::COLUMNS / Self::THREAD_COLUMNS;
+    /// The numbers in a stage, which is room for a tile of A and a tile of B.
+    const STAGE: usize = Self::DEPTH * (pitch(Self::ROWS) + pitch(Self::COLUMNS));
     // ANCHOR_END: tiling
 
-    const THREADS: usize = Self::ROWS / Self::THREAD_ROWS * Self::COLUMNS / Self::THREAD_COLUMNS;
-    /// The numbers in a slab of A and one of B.
-    const SLAB: usize = Self::DEPTH * (pitch(Self::ROWS) + pitch(Self::COLUMNS));
+    /// Another name for `STAGE`.
+    #[doc(hidden)]
+    const SLAB: usize = Self::STAGE;
 }
 
-// ANCHOR: tilings
+// ANCHOR: large
 /// Three blocks of four warps each: enough that some warp nearly always has an instruction ready.
 pub struct Large;
 
@@ -38,8 +51,10 @@ impl Tiling for Large {
     const THREAD_COLUMNS: usize = 8;
     const RESIDENT: u32 = 3;
 }
+// ANCHOR_END: large
 
-/// For products that would make too few large tiles to keep every multiprocessor busy.
+// ANCHOR: small
+/// For products that would make too few large tiles to keep every SM busy.
 pub struct Small;
 
 impl Tiling for Small {
@@ -50,4 +65,4 @@ impl Tiling for Small {
     const THREAD_COLUMNS: usize = 4;
     const RESIDENT: u32 = 4;
 }
-// ANCHOR_END: tilings
+// ANCHOR_END: small

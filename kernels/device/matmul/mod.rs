@@ -1,108 +1,135 @@
 //! The tuned `f32` matrix product: C = A·B or A·Bᵀ, for row-major matrices of any shape.
 //!
 //! A block makes a tile of C, and each of its threads keeps part of that in registers. The block
-//! walks along k a slab at a time. While it multiplies one slab out of shared memory, the next is
-//! on its way from global memory.
+//! walks along k in steps, each with a tile of A and a tile of B. While it multiplies one pair out
+//! of shared memory, the next is on its way from global memory.
 //!
 //! The kernels are in the files `matmul_*.rs`, a pair in each, so that the driver compiles only what
 //! a program uses.
 
 #![allow(dead_code)]
 
+mod accumulators;
 #[path = "../common/grouped_order.rs"]
 mod grouped_order;
 mod loader;
 #[path = "../common/quad.rs"]
 mod quad;
-mod sums;
 #[path = "../common/tiling.rs"]
 pub mod tiling;
 
-use core::mem::{MaybeUninit, replace, swap};
+use accumulators::{Accumulators, Fragments};
+use core::mem::{MaybeUninit, swap};
 use cuda_std::{address_space, thread};
 use loader::Loader;
 use quad::Quad;
-use sums::{Fragments, Sums};
-use tiling::{Large, Tiling};
+use tiling::{Large, Tiling, pitch};
 
-/// Works out the tile whose corner is `(top, left)`.
+// ANCHOR: product
+/// The whole of a tuned kernel: find this block's tile of C, work it out, and store it.
+///
+/// # Safety
+/// Launch a block of `T::THREADS` threads for each tile of C, along x. `a` must be m×k, `b` k×n
+/// (n×k if transposed) and `c` m×n, with each of m, n and k from 1 to 2³⁰. If `WIDTH` is 4, n and k
+/// must be multiples of 4, and the matrices start at multiples of 16 bytes.
+#[inline(always)]
+pub unsafe fn product<T: Tiling, const B_TRANSPOSED: bool, const WIDTH: usize>(
+    a: *const f32,
+    b: *const f32,
+    c: *mut f32,
+    [m, n, k]: [usize; 3],
+) {
+    let (top, left) = corner::<T>(m, n);
+    let accumulators = unsafe { tile::<T, B_TRANSPOSED, WIDTH>((a, b), (top, left), [m, n, k]) };
+    unsafe { accumulators.store::<WIDTH>(c, (top, left), (m, n)) };
+}
+// ANCHOR_END: product
+
+// ANCHOR: corner
+/// The row and column of C at which this block's tile starts.
+#[inline(always)]
+pub fn corner<T: Tiling>(m: usize, n: usize) -> (usize, usize) {
+    /// How many rows of tiles make a group.
+    const GROUP_ROWS: u32 = 16;
+    let down = m.div_ceil(T::ROWS);
+    let across = n.div_ceil(T::COLUMNS);
+    let block = thread::block_idx_x();
+    let (tile_row, tile_column) = grouped_order::tile_at(block, (down, across), GROUP_ROWS);
+    (tile_row * T::ROWS, tile_column * T::COLUMNS)
+}
+// ANCHOR_END: corner
+
+// ANCHOR: tile
+/// Works out the tile of C that starts at `(top, left)`, and returns this thread's part of it.
+///
+/// # Safety
+/// All of the block's `T::THREADS` threads must call it together, once, with the same arguments.
+/// A and B must be as for [`product`].
 #[inline(always)]
 pub unsafe fn tile<T: Tiling, const B_TRANSPOSED: bool, const WIDTH: usize>(
     (a, b): (*const f32, *const f32),
     (top, left): (usize, usize),
     [m, n, k]: [usize; 3],
-) -> Sums<T> {
-    const { assert!(T::SLAB <= Large::SLAB) };
-    /// Two slabs of each matrix.
+) -> Accumulators<T> {
+    const { assert!(T::STAGE <= Large::STAGE) };
+    // ANCHOR: stages
+    /// Room for two stages, in quads, so that it starts at a multiple of 16 bytes.
     #[address_space(shared)]
-    static mut SLABS: MaybeUninit<[Quad<f32>; 2 * Large::SLAB / 4]> = MaybeUninit::uninit();
+    static mut STAGES: MaybeUninit<[Quad<f32>; 2 * Large::STAGE / 4]> = MaybeUninit::uninit();
+    // The stage that is in use, and the other one.
+    let mut stage = (&raw mut STAGES).cast::<f32>();
+    let mut other_stage = unsafe { stage.add(T::STAGE) };
+    // A's tile is at the start of a stage, and B's is so many numbers further on.
+    let b_offset = T::DEPTH * pitch(T::ROWS);
+    // ANCHOR_END: stages
 
-    let shared = (&raw mut SLABS).cast::<f32>();
-    let (mut sums, mut slab) = (Sums::<T>::new(), shared);
-    let mut a = Loader::<T, true, WIDTH>::new(a, top..top + T::ROWS, m, k);
-    let mut b = Loader::<T, B_TRANSPOSED, WIDTH>::new(b, left..left + T::COLUMNS, n, k);
+    // ANCHOR: setup
+    let mut accumulators = Accumulators::<T>::new();
+    let mut a_loader = Loader::<T, true, WIDTH>::new(a, top, T::ROWS, m, k);
+    let mut b_loader = Loader::<T, B_TRANSPOSED, WIDTH>::new(b, left, T::COLUMNS, n, k);
+    let steps = k.div_ceil(T::DEPTH) as u32;
+    // ANCHOR_END: setup
+
     unsafe {
-        let (mut other, b_part) = (shared.add(T::SLAB), T::DEPTH * tiling::pitch(T::ROWS));
-        let read = |slab: *mut f32, depth| Fragments::<T>::read(slab, slab.add(b_part), depth);
-        let (slabs, mut next) = (k.div_ceil(T::DEPTH) as u32, (a.fetch_first(), b.fetch_first()));
+        // ANCHOR: hand_over
+        // Ask for step 0's tiles. These variables always hold the latest numbers asked for.
+        let mut a_fetched = a_loader.fetch_first();
+        let mut b_fetched = b_loader.fetch_first();
+
+        // Puts the tiles of `step` in `stage`, and asks for those of the step after it.
+        let mut hand_over = |step: u32, stage: *mut f32| {
+            a_loader.stash(a_fetched, stage);
+            b_loader.stash(b_fetched, stage.add(b_offset));
+            if step + 1 < steps {
+                a_fetched = a_loader.fetch_next();
+                b_fetched = b_loader.fetch_next();
+            }
+            thread::sync_threads(); // `stage` is full, and everyone has finished with the other
+        };
+        // ANCHOR_END: hand_over
 
         // ANCHOR: main_loop
-        // Puts slab `number` in shared memory, and asks for the one after it. Nothing waits for
-        // that until it is stashed in its turn, a whole slab's work later.
-        let mut hand_over = |number: u32, slab: *mut f32| {
-            a.stash(next.0, slab);
-            b.stash(next.1, slab.add(b_part));
-            if number + 1 < slabs {
-                next = (a.fetch_next(), b.fetch_next());
-            }
-            thread::sync_threads();
-        };
-        hand_over(0, slab);
-        let mut fragments = read(slab, 0);
-        for number in 0..slabs {
+        hand_over(0, stage);
+        let mut fragments = Fragments::read::<T>(stage, stage.add(b_offset), 0);
+        for step in 0..steps {
+            // 1. Read each depth, and multiply the one before it.
             for depth in 1..T::DEPTH {
-                sums.add(replace(&mut fragments, read(slab, depth)));
+                let previous = fragments;
+                fragments = Fragments::read::<T>(stage, stage.add(b_offset), depth);
+                accumulators.add_outer_product(previous);
             }
-            swap(&mut slab, &mut other);
-            hand_over(number + 1, slab);
-            // One multiplication was held back, to fill the wait for the new slab's first numbers.
-            sums.add(replace(&mut fragments, read(slab, 0)));
+
+            // 2. Put the next step's tiles in the other stage.
+            swap(&mut stage, &mut other_stage);
+            hand_over(step + 1, stage);
+
+            // 3. Read their first depth, and multiply this step's last.
+            let previous = fragments;
+            fragments = Fragments::read::<T>(stage, stage.add(b_offset), 0);
+            accumulators.add_outer_product(previous);
         }
         // ANCHOR_END: main_loop
     }
-    sums
+    accumulators
 }
-
-/// The corner of this block's tile.
-#[inline(always)]
-pub fn corner<T: Tiling>(m: usize, n: usize) -> (usize, usize) {
-    let tiles = (m.div_ceil(T::ROWS), n.div_ceil(T::COLUMNS));
-    let (down, across) = grouped_order::tile_at(thread::block_idx_x(), tiles, 16);
-    (down * T::ROWS, across * T::COLUMNS)
-}
-
-/// Makes the kernels `tuned_narrow` and `tuned_wide`, for a tiling and a layout of B.
-#[allow(unused_macros)]
-macro_rules! kernels {
-    ($tiling:ident, b_transposed: $transposed:literal) => {
-        use matmul::tiling::{Tiling, $tiling};
-        kernels!(tuned_narrow, $tiling, $transposed, 1);
-        kernels!(tuned_wide, $tiling, $transposed, 4);
-    };
-    ($name:ident, $tiling:ident, $transposed:literal, $width:literal) => {
-        /// # Safety
-        /// Launch a block of the tiling's threads for each tile of `c`, along x. `a` must be m×k,
-        /// `b` k×n (n×k if transposed) and `c` m×n, with each of m, n and k from 1 to 2³⁰. If it is wide,
-        /// n and k must be multiples of 4, and the matrices start at multiples of 16 bytes.
-        #[cuda_std::kernel]
-        #[kernel_support::launch_bounds($tiling::THREADS as u32, $tiling::RESIDENT)]
-        pub unsafe fn $name(a: *const f32, b: *const f32, c: *mut f32, m: u32, n: u32, k: u32) {
-            let [m, n, k] = [m, n, k].map(|side| side as usize);
-            let corner = matmul::corner::<$tiling>(m, n);
-            unsafe {
-                let sums = matmul::tile::<$tiling, $transposed, $width>((a, b), corner, [m, n, k]);
-                sums.store::<$width>(c, corner, (m, n));
-            }
-        }
-    };
-}
+// ANCHOR_END: tile
