@@ -19,7 +19,8 @@ pub fn compress(device: &Device) -> Result<()> {
     let Svd { left, right, .. } = svd?;
     println!("the photo's green channel is {rows}×{columns}\nits SVD: {}", traffic(&log));
 
-    let mut table = Table::new(&["components kept", "share of the numbers", "typical error, of 255"]);
+    let mut table =
+        Table::new(&["components kept", "share of the numbers", "typical error, of 255"]);
     let mut panels = Vec::new();
     for rank in RANKS {
         // ANCHOR: rebuild
