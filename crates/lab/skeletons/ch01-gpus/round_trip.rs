@@ -9,6 +9,8 @@
 use gpu::{Result, Stream};
 use std::ops::Range;
 
+/// Copies `numbers` to the device, and the `wanted` part of them back. A `Range` is a value such as
+/// `1..3`, which is Python's `range(1, 3)`.
 pub fn round_trip(stream: &Stream, numbers: &[f32], wanted: Range<usize>) -> Result<Vec<f32>> {
     // TODO: copy `numbers` to the device.
 

@@ -9,8 +9,11 @@
 use gpu::{Result, Stream};
 use ops::Shape;
 
+/// Gives `state` after it has been multiplied by `rule` so many times.
 pub fn hidden_copy(stream: &Stream, state: &[f32], rule: &[f32], steps: u32) -> Result<Vec<f32>> {
-    let shape = Shape::new(1, state.len(), state.len());
+    // A row of n numbers, times an n×n matrix.
+    let n = state.len();
+    let shape = Shape::new(1, n, n);
 
     // TODO: this loop looks innocent.
     let mut state = state.to_vec();
@@ -20,7 +23,10 @@ pub fn hidden_copy(stream: &Stream, state: &[f32], rule: &[f32], steps: u32) -> 
     Ok(state)
 }
 
+/// Gives the matrix product of `a` and `b`.
 fn multiply(stream: &Stream, a: &[f32], b: &[f32], shape: Shape) -> Result<Vec<f32>> {
-    let product = ops::matmul(stream, &stream.clone_htod(a)?, &stream.clone_htod(b)?, shape)?;
+    let device_a = stream.clone_htod(a)?;
+    let device_b = stream.clone_htod(b)?;
+    let product = ops::matmul(stream, &device_a, &device_b, shape)?;
     stream.clone_dtoh(&product)
 }

@@ -10,6 +10,10 @@
 use gpu::{Result, Stream};
 use std::time::{Duration, Instant};
 
+/// Gives the time of one warm run of `work`.
+///
+/// `work` and `now` are functions, handed in as you would in Python. `&dyn Fn() -> Instant` means
+/// "something that takes no arguments and gives an `Instant`", so call it as `now()`.
 pub fn honest_timing(
     stream: &Stream,
     work: &dyn Fn() -> Result<()>,

@@ -9,11 +9,12 @@
 use gpu::{Buffer, Result, Stream};
 use ops::Shape;
 
+/// Gives the matrix product of `a` and `b`, on the host.
 pub fn place(usual: &Stream, a: &[f32], b: &Buffer<f32>, shape: Shape) -> Result<Vec<f32>> {
     // TODO: choose where the work happens.
     let stream = usual;
 
-    let a = stream.clone_htod(a)?;
-    let product = ops::matmul(stream, &a, b, shape)?;
+    let device_a = stream.clone_htod(a)?;
+    let product = ops::matmul(stream, &device_a, b, shape)?;
     stream.clone_dtoh(&product)
 }

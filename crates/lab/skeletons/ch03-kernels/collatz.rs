@@ -7,6 +7,8 @@
 
 use cuda_std::{kernel, thread};
 
+/// Counts the steps from each start down to 1, with a thread for each.
+///
 /// # Safety
 /// `steps` must have room for `starts.len()` numbers.
 #[kernel]

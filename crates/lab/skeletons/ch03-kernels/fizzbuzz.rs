@@ -8,10 +8,13 @@
 
 use cuda_std::{kernel, thread};
 
+// The words are negative, so that none can be taken for a number in the count.
 const FIZZ: i32 = -1;
 const BUZZ: i32 = -2;
 const FIZZ_BUZZ: i32 = -3;
 
+/// Writes what is said on each turn of the game, with a thread for each turn.
+///
 /// # Safety
 /// `said` must have room for `len` numbers.
 #[kernel]

@@ -8,6 +8,8 @@
 
 use cuda_std::{kernel, thread};
 
+/// Writes the change from each day's price to the next day's.
+///
 /// # Safety
 /// `changes` must have room for one number fewer than `prices` holds.
 #[kernel]

@@ -7,8 +7,10 @@
 
 use gpu::{LaunchConfig, Result, Stream};
 
+/// The threads in a block.
 const BLOCK: u32 = 256;
 
+/// Gives each of `numbers` doubled, by a kernel.
 pub fn launch(stream: &Stream, numbers: &[f32]) -> Result<Vec<f32>> {
     // TODO: copy `numbers` to the device, and allocate the output.
 

@@ -5,6 +5,8 @@
 
 use cuda_std::{kernel, thread};
 
+/// Converts each temperature, with a thread for each.
+///
 /// # Safety
 /// `fahrenheit` must have room for `celsius.len()` numbers.
 #[kernel]

@@ -5,6 +5,8 @@
 
 use cuda_std::{kernel, thread};
 
+/// Mixes `a` with `b`, with a thread for each element.
+///
 /// # Safety
 /// `mixed` must have room for `a.len()` numbers.
 #[kernel]

@@ -9,7 +9,13 @@
 
 use gpu::LaunchConfig;
 
+/// The most threads to put in a block.
+const LARGEST_BLOCK: u32 = 256;
+/// The fewest, which is one warp.
+const SMALLEST_BLOCK: u32 = 32;
+
+/// Gives a launch with a thread for each of `len` elements, if there are any.
 pub fn cover(len: u32, multiprocessors: u32) -> Option<LaunchConfig> {
     // TODO: choose the block, and then the grid.
-    Some(LaunchConfig::new(1, 256))
+    Some(LaunchConfig::new(1, LARGEST_BLOCK))
 }

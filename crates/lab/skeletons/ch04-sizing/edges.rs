@@ -6,16 +6,24 @@
 
 use cuda_std::{kernel, thread};
 
+/// Writes how sharply the picture changes at each pixel.
+///
 /// # Safety
-/// `input` and `output` must be different buffers of `width * height` pixels.
+/// Launch with x along a row. `input` and `output` must be different buffers of `width * height`
+/// pixels.
 #[kernel]
 pub unsafe fn edges(input: &[u8], output: *mut u8, width: u32, height: u32) {
-    let (column, row) = thread::index_2d().into_tuple();
+    let column = thread::index_2d().x;
+    let row = thread::index_2d().y;
     if column >= width || row >= height {
         return;
     }
-    let at = |column: u32, row: u32| input[(row * width + column) as usize];
+    // Reads the pixel in any column and row of the picture.
+    let pixel_at = |column: u32, row: u32| input[(row * width + column) as usize];
+
     // TODO: compare the neighbours.
-    let strength = at(column, row);
-    unsafe { *output.add((row * width + column) as usize) = strength };
+    let strength = pixel_at(column, row);
+
+    let i = (row * width + column) as usize;
+    unsafe { *output.add(i) = strength };
 }

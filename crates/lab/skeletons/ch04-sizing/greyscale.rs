@@ -8,8 +8,10 @@
 
 use cuda_std::{kernel, thread};
 
+/// Turns each pixel grey, and keeps its alpha.
+///
 /// # Safety
-/// `input` and `output` must each hold `width * height` pixels.
+/// Launch with x along a row. `input` and `output` must each hold `width * height` pixels.
 #[kernel]
 pub unsafe fn greyscale(input: &[u32], output: *mut u32, width: u32, height: u32) {
     // TODO: find this thread's column and row, guard them, and convert that pixel.

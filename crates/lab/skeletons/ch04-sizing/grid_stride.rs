@@ -6,6 +6,8 @@
 
 use cuda_std::{kernel, thread};
 
+/// Multiplies any number of numbers by `factor`, with any number of threads.
+///
 /// # Safety
 /// Launch along x only. `output` must have room for `input.len()` numbers.
 #[kernel]

@@ -7,16 +7,29 @@
 
 use cuda_std::{kernel, thread};
 
+/// The a of the picture's first column.
+const FIRST_A: f32 = -2.0;
+/// The b of its first row.
+const FIRST_B: f32 = -1.0;
+
+/// Counts the steps for each pixel's point. Neighbouring points are `spacing` apart.
+///
 /// # Safety
-/// `steps` must have room for `width * height` numbers.
+/// Launch with x along a row. `steps` must have room for `width * height` numbers.
 #[kernel]
 pub unsafe fn mandelbrot(steps: *mut u32, width: u32, height: u32, spacing: f32, limit: u32) {
-    let (column, row) = thread::index_2d().into_tuple();
+    let column = thread::index_2d().x;
+    let row = thread::index_2d().y;
     if column >= width || row >= height {
         return;
     }
-    let (a, b) = (column as f32 * spacing - 2.0, row as f32 * spacing - 1.0);
+    // The point that this pixel stands for.
+    let a = column as f32 * spacing + FIRST_A;
+    let b = row as f32 * spacing + FIRST_B;
+
     // TODO: take the steps, and count them.
     let count = 0;
-    unsafe { *steps.add((row * width + column) as usize) = count };
+
+    let i = (row * width + column) as usize;
+    unsafe { *steps.add(i) = count };
 }

@@ -42,6 +42,7 @@ mod device {
     // TODO: your kernel, and the functions that it calls.
 }
 
+/// Gives a picture of the spheres, on the device.
 pub fn spheres(
     stream: &Stream,
     balls: &[[f32; 4]],

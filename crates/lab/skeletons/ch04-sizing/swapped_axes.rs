@@ -8,6 +8,12 @@
 
 use gpu::{Buffer, LaunchConfig, Result, Stream};
 
+/// A block covers so many columns of the picture,
+const BLOCK_WIDTH: u32 = 32;
+/// and so many rows.
+const BLOCK_HEIGHT: u32 = 8;
+
+/// Gives a film of so many `frames`, in which `picture` fades in from black.
 pub fn swapped_axes(
     stream: &Stream,
     picture: &Buffer<u8>,
@@ -15,8 +21,12 @@ pub fn swapped_axes(
     frames: u32,
 ) -> Result<Buffer<u8>> {
     let mut film = stream.alloc(picture.len() * frames as usize)?;
+
     // TODO: which way does x run?
-    let config = LaunchConfig::new((height.div_ceil(8), width.div_ceil(32), frames), (8, 32));
+    let block = (BLOCK_HEIGHT, BLOCK_WIDTH);
+    let grid = (height.div_ceil(BLOCK_HEIGHT), width.div_ceil(BLOCK_WIDTH), frames);
+    let config = LaunchConfig::new(grid, block);
+
     // SAFETY: blocks are one thread deep, and `film` has room for every frame.
     unsafe { kernels::images::fade_in(stream, config, picture, &mut film, width, height)? };
     Ok(film)

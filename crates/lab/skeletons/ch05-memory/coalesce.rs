@@ -8,14 +8,19 @@
 
 use cuda_std::{kernel, thread};
 
+/// Multiplies each column of `input` by its scale.
+///
 /// # Safety
-/// `input` and `output` must each hold `rows * scales.len()` numbers.
+/// Launch along x only. `input` and `output` must each hold `rows * scales.len()` numbers.
 #[kernel]
 pub unsafe fn coalesce(input: &[f32], scales: &[f32], output: *mut f32, rows: usize) {
-    let (i, columns) = (thread::index_1d() as usize, scales.len());
+    let i = thread::index_1d() as usize;
+    let columns = scales.len();
     if i < rows * columns {
         // TODO: which elements do threads 0, 1 and 2 take?
-        let (row, column) = (i % rows, i / rows);
+        let row = i % rows;
+        let column = i / rows;
+
         let at = row * columns + column;
         unsafe { *output.add(at) = input[at] * scales[column] };
     }

@@ -8,15 +8,23 @@
 
 use gpu::{Result, Stream};
 
+/// Gives the sum of all the positions after each step.
 pub fn hoist(stream: &Stream, positions: &[f32], speeds: &[f32], steps: u32) -> Result<Vec<f64>> {
-    let (mut positions, mut sums) = (positions.to_vec(), Vec::new());
+    let mut positions = positions.to_vec();
+    let mut sums = Vec::new();
     // TODO: what has to cross on every step, and what does not?
     for _ in 0..steps {
-        let (current, speeds) = (stream.clone_htod(&positions)?, stream.clone_htod(speeds)?);
+        let current = stream.clone_htod(&positions)?;
+        let device_speeds = stream.clone_htod(speeds)?;
         let mut next = stream.alloc(positions.len())?;
-        ops::add_into(stream, &current, &speeds, &mut next)?;
+        ops::add_into(stream, &current, &device_speeds, &mut next)?;
         positions = stream.clone_dtoh(&next)?;
-        sums.push(positions.iter().map(|x| f64::from(*x)).sum());
+
+        let mut sum = 0.0;
+        for position in &positions {
+            sum += f64::from(*position);
+        }
+        sums.push(sum);
     }
     Ok(sums)
 }

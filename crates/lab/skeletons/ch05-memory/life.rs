@@ -22,6 +22,7 @@ mod device {
     // TODO: your kernel.
 }
 
+/// Gives the board after so many `generations`, in a new buffer.
 pub fn life(
     stream: &Stream,
     board: &Buffer<u8>,

@@ -9,15 +9,23 @@
 
 use cuda_std::{kernel, thread};
 
+/// Works out each particle's energy, with a thread for each.
+///
 /// # Safety
-/// `fields` must hold `4 * len` numbers, and `energies` have room for `len`.
+/// Launch along x only. `fields` must hold `4 * len` numbers, and `energies` have room for `len`.
 #[kernel]
 pub unsafe fn struct_of_arrays(fields: &[f32], energies: *mut f32, len: usize) {
     let i = thread::index_1d() as usize;
     if i < len {
-        // TODO: where is field `f` of particle `i` now?
-        let field = |f: usize| fields[4 * i + f];
-        let (mass, x, y, z) = (field(0), field(1), field(2), field(3));
-        unsafe { *energies.add(i) = 0.5 * mass * (x * x + y * y + z * z) };
+        // Reads one field of particle `i`.
+        // TODO: where is that field now?
+        let read = |field: usize| fields[4 * i + field];
+        let mass = read(0);
+        let x = read(1);
+        let y = read(2);
+        let z = read(3);
+
+        let speed_squared = x * x + y * y + z * z;
+        unsafe { *energies.add(i) = 0.5 * mass * speed_squared };
     }
 }

@@ -11,15 +11,24 @@ use core::sync::atomic::Ordering::Relaxed;
 use cuda_std::atomic::AtomicF32;
 use cuda_std::{address_space, kernel, thread};
 
+/// The threads in a block.
+const BLOCK: usize = 256;
+
+/// Adds the dot product of `a` and `b` to `total[0]`.
+///
 /// # Safety
-/// Blocks must have 256 threads, along x.
+/// Blocks must have `BLOCK` threads, along x.
 #[kernel]
 pub unsafe fn dot(a: &[f32], b: &[f32], total: &[AtomicF32]) {
     #[address_space(shared)]
-    static mut SUMS: [MaybeUninit<f32>; 256] = [MaybeUninit::uninit(); 256];
+    static mut SUMS: [MaybeUninit<f32>; BLOCK] = [MaybeUninit::uninit(); BLOCK];
 
-    let (t, i) = (thread::thread_idx_x() as usize, thread::index_1d() as usize);
+    let thread = thread::thread_idx_x() as usize;
+    let i = thread::index_1d() as usize;
+
+    // A spare thread brings a zero.
     let sum = if i < a.len() { a[i] * b[i] } else { 0.0 };
+
     // TODO: combine the block's sums, and let one thread add the result.
     total[0].fetch_add(sum, Relaxed);
 }

@@ -11,20 +11,37 @@ use core::mem::MaybeUninit;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use cuda_std::{address_space, kernel, thread};
 
+/// How many bins there are.
+const DECADES: usize = 10;
+
+/// The bin for an age. The last also takes everyone older.
+fn bin_for(age: u8) -> usize {
+    let decade = usize::from(age / 10);
+    decade.min(DECADES - 1)
+}
+
+/// Adds to `counts` how many of the `ages` fall in each decade.
+///
 /// # Safety
-/// Launch along x, with at least 10 threads in a block.
+/// Launch a thread for each age, along x, in blocks of at least 32 threads.
 #[kernel]
 pub unsafe fn histogram(ages: &[u8], counts: &[AtomicU32]) {
     #[address_space(shared)]
-    static mut BINS: [MaybeUninit<u32>; 10] = [MaybeUninit::uninit(); 10];
-    // Adds 1 to one of the block's own bins, atomically.
-    let count_in = |decade: usize| {
-        unsafe { AtomicU32::from_ptr((&raw mut BINS[decade]).cast()) }.fetch_add(1, Relaxed);
+    static mut BINS: [MaybeUninit<u32>; DECADES] = [MaybeUninit::uninit(); DECADES];
+
+    // Adds 1 to one of the block's own bins, atomically. The bin must already hold a number.
+    let count_in = |bin: usize| {
+        let address = unsafe { &raw mut BINS[bin] }.cast::<u32>();
+        let counter = unsafe { AtomicU32::from_ptr(address) };
+        counter.fetch_add(1, Relaxed);
     };
 
-    let (t, i) = (thread::thread_idx_x() as usize, thread::index_1d() as usize);
+    let thread = thread::thread_idx_x() as usize;
+    let i = thread::index_1d() as usize;
+
     // TODO: clear the block's bins, count in them, and then add them to `counts`.
     if i < ages.len() {
-        counts[usize::from(ages[i] / 10).min(9)].fetch_add(1, Relaxed);
+        let bin = bin_for(ages[i]);
+        counts[bin].fetch_add(1, Relaxed);
     }
 }

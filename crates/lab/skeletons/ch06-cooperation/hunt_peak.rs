@@ -9,28 +9,42 @@
 use core::mem::MaybeUninit;
 use cuda_std::{address_space, kernel, thread};
 
+/// The threads in a block.
+const BLOCK: usize = 128;
+
+/// Writes the largest of each block's `heights`.
+///
 /// # Safety
-/// Blocks must have 128 threads. `peaks` must have room for one number a block.
+/// Blocks must have `BLOCK` threads. `peaks` must have room for one number a block.
 #[kernel]
 pub unsafe fn hunt_peak(heights: &[i32], peaks: *mut i32) {
     #[address_space(shared)]
-    static mut BEST: [MaybeUninit<i32>; 128] = [MaybeUninit::uninit(); 128];
+    static mut BEST: [MaybeUninit<i32>; BLOCK] = [MaybeUninit::uninit(); BLOCK];
 
-    let (t, i) = (thread::thread_idx_x() as usize, thread::index_1d() as usize);
+    let thread = thread::thread_idx_x() as usize;
+    let i = thread::index_1d() as usize;
+
     // TODO: the mistake is somewhere below.
     if i >= heights.len() {
         return;
     }
     let mut best = heights[i];
-    unsafe { BEST[t] = MaybeUninit::new(best) };
+    unsafe { BEST[thread] = MaybeUninit::new(best) };
+
+    // In each round, each slot of the lower half keeps the larger of itself and its partner.
     for half in [64, 32, 16, 8, 4, 2, 1] {
         thread::sync_threads();
-        if t < half {
-            best = best.max(unsafe { BEST[t + half].assume_init() });
-            unsafe { BEST[t] = MaybeUninit::new(best) };
+        if thread < half {
+            let partner = thread + half;
+            let theirs = unsafe { BEST[partner].assume_init() };
+            best = best.max(theirs);
+            unsafe { BEST[thread] = MaybeUninit::new(best) };
         }
     }
-    if t == 0 {
-        unsafe { *peaks.add(thread::block_idx_x() as usize) = best };
+
+    // Thread 0 holds the largest of the whole block.
+    if thread == 0 {
+        let block = thread::block_idx_x() as usize;
+        unsafe { *peaks.add(block) = best };
     }
 }

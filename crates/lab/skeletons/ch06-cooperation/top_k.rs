@@ -1,5 +1,6 @@
 //! Return the `k` largest of `numbers`, largest first, in a buffer of exactly `k` elements. A
-//! search engine does this with its scores, and a language model with the chances of its next word.
+//! search engine does this with its scores, and a language model with the probabilities of its next
+//! word.
 //!
 //! `k` is from 1 to 32, and no more than the number of numbers, of which there may be millions.
 //! They are all finite, and may all be negative. A value that is there several times counts each
@@ -14,6 +15,7 @@ mod device {
     // TODO: your kernels.
 }
 
+/// Gives the `k` largest of `numbers`, largest first.
 pub fn top_k(stream: &Stream, numbers: &Buffer<f32>, k: usize) -> Result<Buffer<f32>> {
     todo!()
 }

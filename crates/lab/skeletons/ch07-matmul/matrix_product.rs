@@ -1,7 +1,7 @@
-//! Write a matrix product of your own, from nothing. Set `c` to A·B, where `a` has m rows of k
-//! numbers, `b` has k rows of n, and `c` has m rows of n. All are stored row after row. The element
-//! of C in row `i` and column `j` is the sum, over each `d` below k, of
-//! `a[i * k + d] * b[d * n + j]`.
+//! Write a matrix product of your own, a **GEMM**, from nothing. Set `c` to A·B, where `a` has m
+//! rows of k numbers, `b` has k rows of n, and `c` has m rows of n. All are stored row after row.
+//! The element of C at `row` and `column` is the sum, over each `depth` below k, of
+//! `a[row * k + depth] * b[depth * n + column]`.
 //!
 //! Mind that they come in the order m, k, n. Any of them may be odd, 1 or 0, and each is at most
 //! 65,535. If k is 0, C is all zeros. `c` starts out holding leftovers. Copy nothing to or from the
@@ -20,6 +20,7 @@ mod device {
     // TODO: your kernels.
 }
 
+/// Sets `c` to A·B.
 pub fn matrix_product(
     stream: &Stream,
     a: &Buffer<f32>,

@@ -6,10 +6,14 @@
 
 use cuda_std::{kernel, thread};
 
+/// Works out C = A·B, with a thread for each element of C.
+///
 /// # Safety
-/// `c` must have room for `m * n` numbers.
+/// Launch a thread for each element of C, with x along a row. `c` must have room for `m * n`
+/// numbers.
 #[kernel]
 pub unsafe fn naive(a: &[f32], b: &[f32], c: *mut f32, m: usize, n: usize, k: usize) {
-    let (column, row) = thread::index_2d().as_::<usize>().into_tuple();
+    let column = thread::index_2d().x as usize;
+    let row = thread::index_2d().y as usize;
     // TODO: work out this thread's element, if it has one.
 }

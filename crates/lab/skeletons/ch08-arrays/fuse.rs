@@ -7,7 +7,10 @@
 
 use cuda_std::{kernel, thread};
 
-/// Writes `function` of this thread's element of each input.
+/// Writes `function` of this thread's element of each of `N` inputs.
+///
+/// # Safety
+/// Launch along x only. Each input, and `output`, must hold `len` numbers.
 #[inline(always)]
 unsafe fn map<const N: usize>(
     inputs: [*const f32; N],
@@ -17,15 +20,24 @@ unsafe fn map<const N: usize>(
 ) {
     let i = thread::index_1d() as usize;
     if i < len {
-        // Volatile, so that the compiler cannot do the fusing for you.
-        unsafe { output.add(i).write_volatile(function(inputs.map(|x| x.add(i).read_volatile()))) };
+        // A *volatile* read or write is one that the compiler may not leave out, so it cannot do
+        // the fusing for you.
+        let mut values = [0.0; N];
+        for input in 0..N {
+            values[input] = unsafe { inputs[input].add(i).read_volatile() };
+        }
+        let result = function(values);
+        unsafe { output.add(i).write_volatile(result) };
     }
 }
 
+/// Works out y = (2x + 1)² − x for each number.
+///
 /// # Safety
 /// Launch along x only. `x` and `y` must each hold `len` numbers.
 #[kernel]
 pub unsafe fn fuse(x: *const f32, y: *mut f32, len: usize) {
+    // A closure gets an array with a number from each input, and `|[x]|` gives that number a name.
     // TODO: one `map` is enough.
     unsafe {
         map([x], y, len, |[x]| 2.0 * x + 1.0);

@@ -7,9 +7,14 @@ use anyhow::Result;
 use arrays::Array;
 use gpu::Device;
 
+/// Gives the multiplication table with so many `rows` and `columns`, on the device.
 pub fn make(device: &Device, rows: usize, columns: usize) -> Result<Array> {
     // TODO: let the device do this.
-    let element = |i: usize| ((i / columns + 1) * (i % columns + 1)) as f32;
-    let numbers: Vec<f32> = (0..rows * columns).map(element).collect();
+    let mut numbers = Vec::new();
+    for row in 1..=rows {
+        for column in 1..=columns {
+            numbers.push((row * column) as f32);
+        }
+    }
     Array::from_slice(device, &[rows, columns], &numbers)
 }

@@ -29,19 +29,24 @@ use gpu::{Buffer, Result, Stream};
 
 #[project::kernels]
 mod device {
-    /// The host copies its bytes, so both sides must lay it out alike.
+    /// One star. The host copies its bytes, so `repr(C)` has both sides lay it out alike, and the
+    /// line after that tells the host that it is plain bytes.
     #[derive(Clone, Copy)]
     #[repr(C)]
     #[cfg_attr(not(target_os = "cuda"), derive(bytemuck::Pod, bytemuck::Zeroable))]
     pub struct Body {
+        /// Where it is, along x, y and z.
         pub position: [f32; 3],
+        /// How hard it pulls on others.
         pub mass: f32,
+        /// How fast it moves, along x, y and z.
         pub velocity: [f32; 3],
     }
 
     // TODO: your kernel.
 }
 
+/// Gives the bodies after so many `steps`, in a new buffer.
 pub fn n_bodies(
     stream: &Stream,
     bodies: &Buffer<Body>,

@@ -8,8 +8,12 @@
 use anyhow::Result;
 use arrays::Array;
 
+/// Gives each row of `table` a mean of 0 and a standard deviation of 1.
 pub fn standardise(table: &mut Array) -> Result<()> {
-    let column = [table.shape()[0], 1];
+    // The shape of a column that has one number for each row.
+    let rows = table.shape()[0];
+    let column = [rows, 1];
+
     // TODO: take away each row's mean, and then divide by its standard deviation.
     Ok(())
 }

@@ -16,6 +16,7 @@ mod device {
     // TODO: your kernel.
 }
 
+/// Gives how many different values there are in `keys`.
 pub fn distinct_keys(stream: &Stream, keys: &Buffer<u32>) -> Result<u32> {
     todo!()
 }

@@ -9,6 +9,7 @@
 use anyhow::Result;
 use dataframes::{Frame, Test};
 
+/// Gives the `dest` and `dep_delay` of the flights that left late and arrived on time.
 pub fn filter(flights: &Frame) -> Result<Frame> {
     // TODO: make a mask from two tests, and filter with it.
     flights.select(&["dest", "dep_delay"])

@@ -11,8 +11,10 @@
 use anyhow::Result;
 use dataframes::{Frame, Order};
 
+/// Gives the count and the mean of each origin's `dep_delay`, in the order of the origins' names.
 pub fn group(flights: &Frame) -> Result<Frame> {
     // TODO: is the first sort needed?
     let sorted = flights.sort_by("origin", Order::Ascending)?;
-    sorted.group_mean("origin", "dep_delay")?.sort_by("origin", Order::Ascending)
+    let origins = sorted.group_mean("origin", "dep_delay")?;
+    origins.sort_by("origin", Order::Ascending)
 }

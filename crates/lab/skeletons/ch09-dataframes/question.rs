@@ -10,6 +10,7 @@
 use anyhow::Result;
 use dataframes::{Frame, Join, Order, Test};
 
+/// Gives the three airlines whose flights from `origin` arrive least late.
 pub fn question(flights: &Frame, airlines: &Frame, origin: &str) -> Result<Frame> {
     // TODO: filter, group, filter, sort, cut short, and join.
     airlines.head(3)

@@ -7,11 +7,18 @@
 
 use cuda_std::{kernel, thread};
 
+/// One word of a bitmap has the bits of so many rows.
+const ROWS_PER_WORD: usize = 32;
+
 /// Whether `row` has a value, by a bitmap with a bit for each row.
 fn has_value(validity: &[u32], row: usize) -> bool {
-    validity[row / 32] >> (row % 32) & 1 == 1
+    let word = validity[row / ROWS_PER_WORD];
+    let bit = row % ROWS_PER_WORD;
+    (word >> bit) & 1 == 1
 }
 
+/// Writes the largest value in each row's window, with a thread for each row.
+///
 /// # Safety
 /// Launch along x only. `peaks` must have room for a number for each row.
 #[kernel]

@@ -10,13 +10,21 @@
 use cuda_std::{kernel, thread};
 use kernel_support::warp;
 
+/// One word of a bitmap has the bits of so many rows.
+const ROWS_PER_WORD: usize = 32;
+
 /// Whether `row` has a value, by a bitmap with a bit for each row.
 fn has_value(validity: &[u32], row: usize) -> bool {
-    validity[row / 32] >> (row % 32) & 1 == 1
+    let word = validity[row / ROWS_PER_WORD];
+    let bit = row % ROWS_PER_WORD;
+    (word >> bit) & 1 == 1
 }
 
+/// Writes each flight's delay when it `left` minus its delay when it `landed`, and their bitmap.
+///
 /// # Safety
-/// `gains` must have room for a number for each row, and `validity` for a bit.
+/// Launch whole warps, along x. `gains` must have room for a number for each row, and `validity`
+/// for a bit.
 #[kernel]
 pub unsafe fn udf(
     left: &[i32],

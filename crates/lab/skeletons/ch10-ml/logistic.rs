@@ -1,5 +1,5 @@
 //! **Logistic regression** learns to answer yes or no. It has a weight for each feature, and turns
-//! an example's weighted sum into a chance. Train one on the device, and return its weights.
+//! an example's weighted sum into a probability. Train one on the device, and return its weights.
 //!
 //! There are n examples, where n is `y.len()`. `y[i]` is 1 for yes and 0 for no. `x` holds feature
 //! 0 of every example, then feature 1 of every example, and so on: feature `j` of example `i` is
@@ -27,6 +27,7 @@ mod device {
     // TODO: your kernels.
 }
 
+/// Gives the weights after so many `steps` of gradient descent.
 pub fn logistic(
     stream: &Stream,
     x: &Buffer<f32>,

@@ -6,18 +6,26 @@
 
 use cuda_std::{kernel, thread};
 
+/// Works out one layer, with a thread for each element of `y`.
+///
 /// # Safety
 /// Launch a thread for each element of `y`, with x along a row. `x` is rows×k, `w` is k×columns,
 /// `bias` has a number for each column, and `y` is rows×columns.
 #[kernel]
 pub unsafe fn bias_relu(x: &[f32], w: &[f32], bias: &[f32], y: *mut f32, k: usize) {
-    let (place, columns) = (thread::index_2d(), bias.len());
-    let (row, column) = (place.y as usize, place.x as usize);
-    if row < x.len() / k && column < columns {
+    let column = thread::index_2d().x as usize;
+    let row = thread::index_2d().y as usize;
+    let rows = x.len() / k;
+    let columns = bias.len();
+    if row < rows && column < columns {
+        // The product: a row of `x` times a column of `w`.
         let mut sum = 0.0f32;
-        for j in 0..k {
-            sum += x[row * k + j] * w[j * columns + column];
+        for depth in 0..k {
+            let from_x = x[row * k + depth];
+            let from_w = w[depth * columns + column];
+            sum += from_x * from_w;
         }
+
         // TODO: add the bias, and apply Relu.
         unsafe { *y.add(row * columns + column) = sum };
     }

@@ -12,8 +12,12 @@ use gpu::Device;
 use onnx::Session;
 use std::time::Duration;
 
-type Stopwatch<'s> = &'s mut dyn FnMut(&dyn Fn() -> Result<()>) -> Result<Duration>;
+/// Some work to time: a reference to a closure that takes nothing, and may fail.
+type Work<'w> = &'w dyn Fn() -> Result<()>;
+/// A function that runs such work once, and gives its time. Call it as `stopwatch(&work)`.
+type Stopwatch<'s> = &'s mut dyn FnMut(Work) -> Result<Duration>;
 
+/// Gives the time that `session` takes on `x`, as its user sees it.
 pub fn fair_benchmark(
     device: &Device,
     session: &Session,
@@ -22,5 +26,10 @@ pub fn fair_benchmark(
 ) -> Result<Duration> {
     // TODO: this times one cold run, and leaves out both copies.
     let input = Array::from_slice(device, &[x.len()], x)?;
-    stopwatch(&|| session.run(vec![input.to_owned()?]).map(drop))
+    let infer = || {
+        let inputs = vec![input.to_owned()?];
+        let _outputs = session.run(inputs)?;
+        Ok(())
+    };
+    stopwatch(&infer)
 }

@@ -11,6 +11,10 @@
 use anyhow::Result;
 use onnx::{Node, Operator, Tensor};
 
+/// What ONNX says to use where a node gives no `epsilon`.
+const DEFAULT_EPSILON: f32 = 1e-5;
+
+/// The operator's entry in the runner's table: its name, what it takes, and the function to call.
 pub fn operator() -> Operator {
     Operator {
         name: "BatchNormalization",
@@ -20,10 +24,15 @@ pub fn operator() -> Operator {
     }
 }
 
+/// Works out y for one node of a model.
 fn run(node: &Node, inputs: &[Tensor]) -> Result<Tensor> {
-    let [x, scale, bias, mean, variance] = [0, 1, 2, 3, 4].map(|at| inputs[at].floats());
-    let (x, scale, bias, mean, variance) = (x?, scale?, bias?, mean?, variance?);
-    let epsilon = node.float("epsilon", 1e-5)?;
+    let x = inputs[0].floats()?;
+    let scale = inputs[1].floats()?;
+    let bias = inputs[2].floats()?;
+    let mean = inputs[3].floats()?;
+    let variance = inputs[4].floats()?;
+    let epsilon = node.float("epsilon", DEFAULT_EPSILON)?;
+
     // TODO: work out y.
     let y = x.to_owned()?;
     Ok(y.into())

@@ -10,30 +10,57 @@ use kernel_support::tensor::mma_f16;
 
 kernel_support::requires!(sm_75);
 
-/// Two neighbours in a row, packed in one register. Past an edge they are zeros.
-fn two(matrix: &[u16], (row, depth): (usize, usize), (rows, k): (usize, usize)) -> u32 {
-    let one = |depth: usize| if row < rows && depth < k { matrix[row * k + depth] } else { 0 };
-    u32::from(one(depth)) | u32::from(one(depth + 1)) << 16
+/// One `mma` makes a tile of C with so many rows and columns, and goes so far along k.
+const MMA_ROWS: usize = 16;
+const MMA_COLUMNS: usize = 8;
+const MMA_K: usize = 8;
+
+/// An element of a matrix that has so many `rows` of `k` numbers. Past an edge it is zero.
+fn one(matrix: &[u16], rows: usize, k: usize, row: usize, at_k: usize) -> u16 {
+    if row < rows && at_k < k { matrix[row * k + at_k] } else { 0 }
 }
 
+/// That element and the next in its row, packed in one register with the first in its low half.
+fn two(matrix: &[u16], rows: usize, k: usize, row: usize, at_k: usize) -> u32 {
+    let low = one(matrix, rows, k, row, at_k);
+    let high = one(matrix, rows, k, row, at_k + 1);
+    u32::from(low) | (u32::from(high) << 16)
+}
+
+/// Works out C = A·Bᵀ, with a warp for each tile of C.
+///
 /// # Safety
-/// Launch a block of 32 threads for each tile, with x along a row. `c` must be m×n.
+/// Launch a block of 32 threads for each tile of C, with x along a row. `c` must be m×n.
 #[kernel]
 pub unsafe fn tiled_product(a: &[u16], b: &[u16], c: *mut f32, m: usize, n: usize, k: usize) {
-    let (top, left) = (16 * thread::block_idx_y() as usize, 8 * thread::block_idx_x() as usize);
+    // The first row and the first column of the warp's tile of C.
+    let top = MMA_ROWS * thread::block_idx_y() as usize;
+    let left = MMA_COLUMNS * thread::block_idx_x() as usize;
     let lane = thread::thread_idx_x() as usize;
-    let (group, pair) = (lane / 4, 2 * (lane % 4));
+    // Four lanes make a group, which shares a row of 8. Each takes two neighbours in that row.
+    let group = lane / 4;
+    let pair = 2 * (lane % 4);
+
     // TODO: there are two things to mend below.
     if top + group >= m || left + pair >= n {
         return;
     }
-    let of_a = [group, group + 8].map(|row| two(a, (top + row, pair), (m, k)));
-    let of_b = [two(b, (left + group, pair), (n, k))];
-    let sums = unsafe { mma_f16(of_a, of_b, [0.0; 4]) };
-    for (i, sum) in sums.into_iter().enumerate() {
-        let (row, column) = (top + group + i / 2 * 8, left + pair + i % 2);
+    // This lane gives two neighbours along k, from two rows of A and from one row of B.
+    let at_k = pair;
+    let mut a_fragment = [0; 2];
+    for half in 0..2 {
+        let row = top + (group + 8 * half);
+        a_fragment[half] = two(a, m, k, row, at_k);
+    }
+    let b_fragment = [two(b, n, k, left + group, at_k)];
+    let accumulators = unsafe { mma_f16(a_fragment, b_fragment, [0.0; 4]) };
+
+    // Accumulators 0 and 1 are neighbours in row `group`, and 2 and 3 are 8 rows below them.
+    for i in 0..4 {
+        let row = top + group + i / 2 * 8;
+        let column = left + pair + i % 2;
         if row < m && column < n {
-            unsafe { *c.add(row * n + column) = sum };
+            unsafe { *c.add(row * n + column) = accumulators[i] };
         }
     }
 }

@@ -6,6 +6,7 @@
 use anyhow::Result;
 use arrays::Array;
 
+/// Gives the mean of all the numbers in all the `parts`.
 pub fn combine(parts: &[Array]) -> Result<f64> {
     // TODO: this is right only if all the parts are equally long.
     let mut total = 0.0;

@@ -19,6 +19,7 @@ mod device {
     // TODO: your kernel.
 }
 
+/// Sets each element of `output` to the sum of 16 neighbours in `input`.
 pub fn pipeline(gpu: &Device, input: &[u32], output: &mut [u32]) -> Result<()> {
     todo!()
 }

@@ -8,12 +8,19 @@
 
 use gpu::{Buffer, Device, Result};
 
+/// Gives a buffer on each device, which holds that device's share of `numbers`.
 pub fn split(devices: &[Device], numbers: &[f32]) -> Result<Vec<Buffer<f32>>> {
-    let (len, parts) = (numbers.len(), devices.len());
+    let len = numbers.len();
+    let parts = devices.len();
+    // Where share number `part` starts, which is also where the one before it ends.
     // TODO: this drops the numbers that are left over.
     let edge = |part: usize| len / parts * part;
-    let upload = |part: usize| {
-        devices[part].default_stream().clone_htod(&numbers[edge(part)..edge(part + 1)])
-    };
-    (0..parts).map(upload).collect()
+
+    let mut buffers = Vec::new();
+    for part in 0..parts {
+        let share = &numbers[edge(part)..edge(part + 1)];
+        let stream = devices[part].default_stream();
+        buffers.push(stream.clone_htod(share)?);
+    }
+    Ok(buffers)
 }
