@@ -65,6 +65,24 @@ export function followRoute(route) {
   if (!route) return;
   document.querySelector(".page-links")?.append(whereAmI(route, page));
   if (page.endsWith("/labs.html")) listLabs(route);
+  if (page.endsWith("/index.html")) introduceChapter(route, page, links);
+}
+
+/**
+ * A chapter's first page describes all of it, so say where the route takes only a part.
+ * @param {Route} route
+ * @param {string} page
+ * @param {Link[]} links in the sidebar
+ */
+function introduceChapter(route, page, links) {
+  if (!route.pages.includes(page.replace(/\.html$/, ".md"))) return;
+  const folder = page.replace(/index\.html$/, "");
+  const pages = links.map((link) => pageAt(link.href)).filter((one) => one.startsWith(folder));
+  if (!pages.some((one) => isSkipped(route, one))) return;
+  const words =
+    `The ${route.name} route takes only a part of this chapter, and Next leads you through it. ` +
+    "You can skip any other page or lab that is mentioned on the way.";
+  document.querySelector("main h1")?.after(make("div", { class: "on-route" }, words));
 }
 
 /**

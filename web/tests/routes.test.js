@@ -58,6 +58,14 @@ test("a page of labs names those of the route, and the welcome goes on along it"
   assert.equal(await page.locator(".skipped, .on-route").count(), 0);
 });
 
+test("a chapter's first page says that the route takes only a part of it", async (t) => {
+  const page = await withStored(t, FORMAT_1, "ch04-sizing/index.html");
+  await page.locator("div.on-route", { hasText: "only a part of this chapter" }).waitFor();
+  await page.goto(`${TOP}ch01-gpus/index.html`);
+  await page.locator(".page-links .on-route").waitFor();
+  assert.equal(await page.locator("div.on-route").count(), 0);
+});
+
 test("a damaged or unknown route is the whole course, and a later format is left alone", async (t) => {
   for (const text of ["{", "null", '{"format":1,"name":"<b>"}', '{"format":2,"name":"data"}']) {
     const page = await withStored(t, text, "welcome/routes.html");

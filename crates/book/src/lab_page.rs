@@ -43,7 +43,8 @@ fn grades(lab: &Lab) -> String {
          | grade | how | at most |\n|---|---|---|\n"
     );
     for grade in &lab.grades {
-        let bounds = grade.bounds().map(|(cost, most)| format!("{} {}", grouped(most), cost.words));
+        let bounds =
+            grade.bounds().map(|(cost, most)| format!("{}: {}", cost.words, grouped(most)));
         let bounds: Vec<String> = bounds.collect();
         table += &format!("| {} | {} | {} |\n", grade.name, grade.how, bounds.join("; "));
     }

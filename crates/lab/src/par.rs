@@ -121,7 +121,8 @@ fn standing(lab: &Lab, earned: usize, yours: &Measure) -> Option<String> {
     let mut text = format!("Grade: {now}. The next is {}. {}", next.name, next.how);
     for (cost, most) in missed(next, yours) {
         let spent = grouped(yours.total(cost));
-        text += &format!("\nIt allows {} {}, and you have {spent}.", grouped(most), cost.words);
+        text +=
+            &format!("\nIts limit on {} is {}, and you have {spent}.", cost.words, grouped(most));
         if let Some(line) = yours.costliest_line(cost) {
             text += &format!("\n{line}");
         }

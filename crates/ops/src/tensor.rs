@@ -99,7 +99,7 @@ impl TensorKernel {
 }
 
 // ANCHOR: tensor_map
-/// Has the driver describe a matrix for the copy engine. Sizes go fastest-changing first.
+/// Has the driver describe a matrix for the TMA. Sizes go fastest-changing first.
 fn tensor_map(stream: &Stream, matrix: &View<u16>, (rows, k): (usize, usize)) -> Result<TensorMap> {
     stream.check_holds(matrix)?;
     let mut map = sys::CUtensorMap { opaque: [0; 16] };

@@ -3,8 +3,9 @@
 //!
 //! There are n examples, where n is `y.len()`. `y[i]` is 1 for yes and 0 for no. `x` holds feature
 //! 0 of every example, then feature 1 of every example, and so on: feature `j` of example `i` is
-//! `x[j * n + i]`. The weights `w` start at 0, and each of the `steps` steps of gradient descent
-//! does this:
+//! `x[j * n + i]`. The weights `w` start at 0. **Gradient descent** improves them a step at a time:
+//! it sees how wrong each example's probability is, and moves each weight a little in the direction
+//! that lessens those errors. `rate` says how far. Each of the `steps` steps does this:
 //!
 //! ```text
 //! for each example i:   score    = the sum over j of w[j] * x[j * n + i]
