@@ -179,7 +179,7 @@ unsafe fn consume(
         commit_products();
         // ANCHOR_END: products
 
-        // Leave those running. Wait only for the last step's, and give its stage back.
+        // Leave those running. Wait only for the previous step's, and give its stage back.
         wait_for_products::<1>();
         if step > 0 {
             unsafe { release(turn.previous(), lane) };

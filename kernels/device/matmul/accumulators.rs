@@ -36,8 +36,8 @@ fn place<T: Tiling>(i: usize, j: usize) -> (usize, usize) {
     // ANCHOR_END: place_warp
 
     // ANCHOR: place_lane
-    // Where this lane lies in the rectangle. Lanes go in pairs, one above the other, as shared
-    // memory serves a read fastest if pairs of lanes ask for the same quad.
+    // Where this lane lies in the rectangle. Each four lanes stand in a 2×2 square, so that they
+    // want only two quads of A and two of B, which shared memory serves fastest.
     let pair = lane / 2;
     let lane_down = pair / LANES_ACROSS * 2 + lane % 2;
     let lane_across = pair % LANES_ACROSS;

@@ -14,8 +14,9 @@
 //! ```
 //!
 //! All the errors of a step come from the weights as they were before it. There is at least one
-//! example, and there may be millions. There are from 1 to 32 features. `steps` may be 0. A weight
-//! may be out by 0.0005. Copy nothing to or from the host. In a kernel, `x.exp()` needs
+//! example, and there may be a million. There are from 1 to 32 features. `steps` may be 0. A weight
+//! may be out by 0.0005, or by 0.01 with a million examples, since so many small changes to one `f32`
+//! lose some digits. Copy nothing to or from the host. In a kernel, `x.exp()` needs
 //! `use cuda_std::GpuFloat`.
 //!
 //! With one feature, `x` = `[2, -1]`, `y` = `[1, 0]` and a rate of 1, the errors are `[-0.5, 0.5]`,
