@@ -179,10 +179,9 @@ pub unsafe fn take_lengths(column: Cells, listed: &[u32], lengths: *mut u32, val
 pub unsafe fn take_text(column: Cells, listed: &[u32], offsets: &[u32], text: *mut u8) {
     let Some(row) = wanted(&column, listed) else { return };
     let Some(i) = own_row(listed.len() as u32) else { return };
-    // Where this row's next byte goes.
-    let mut at = offsets[i as usize] as usize;
-    for byte in column.text(row) {
-        unsafe { *text.add(at) = *byte };
-        at += 1;
+    // Where this row's first byte goes.
+    let start = offsets[i as usize] as usize;
+    for (j, byte) in column.text(row).iter().enumerate() {
+        unsafe { *text.add(start + j) = *byte };
     }
 }

@@ -70,8 +70,6 @@ pub unsafe fn strip(a: *const f32, b: *const f32, c: *mut f32, m: usize, n: usiz
     const DEPTH: usize = 2;
     /// How many elements a thread makes.
     const STRIP: usize = 2;
-    /// The threads in a block: 8.
-    const THREADS: usize = SIDE * SIDE / STRIP;
     type ATile = [[f32; DEPTH]; SIDE];
     type BTile = [[f32; SIDE]; DEPTH];
 

@@ -8,10 +8,9 @@ use cuda_std::thread;
 /// Where each of `N` inputs keeps its element for place `i` of the result.
 #[inline(always)]
 fn locate<const N: usize>(plan: &Plan, i: u32) -> [u32; N] {
+    // Each input begins at its own start.
     let mut places = [0; N];
-    for input in 0..N {
-        places[input] = plan.starts[input];
-    }
+    places.copy_from_slice(&plan.starts[..N]);
     // Take the coordinates off `i` one at a time, last axis first.
     let mut rest = i;
     for axis in (0..AXES).rev() {
