@@ -46,7 +46,7 @@ test("search finds a page", async (t) => {
 });
 
 test("maths is drawn by the browser itself", async (t) => {
-  const page = await open(t, "ch10-ml/gradients.html", { javaScriptEnabled: false });
+  const page = await open(t, "ch10-ml/search.html", { javaScriptEnabled: false });
   assert((await page.locator("math").first().boundingBox()).width > 0);
 });
 
