@@ -75,7 +75,7 @@ export function followRoute(route) {
  * @param {Link[]} links in the sidebar
  */
 function introduceChapter(route, page, links) {
-  if (!route.pages.includes(page.replace(/\.html$/, ".md"))) return;
+  if (isSkipped(route, page)) return;
   const folder = page.replace(/index\.html$/, "");
   const pages = links.map((link) => pageAt(link.href)).filter((one) => one.startsWith(folder));
   if (!pages.some((one) => isSkipped(route, one))) return;
