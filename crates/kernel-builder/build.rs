@@ -7,11 +7,18 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// The crates that are built with a kernel.
-const SUPPORT: &[&str] = &["kernel-abi/src", "kernel-macros/src", "kernel-support/src"];
+const SUPPORT: &[&str] = &[
+    "kernel-abi/src",
+    "kernel-macros/src",
+    "kernel-std/src/warp_additions.rs",
+    "kernel-support/src",
+];
 /// The builder's own steps.
 const STEPS: &[&str] = &[
-    "kernel-builder/src/adapt.rs",
+    "kernel-builder/src/adapt",
+    "kernel-builder/src/architecture.rs",
     "kernel-builder/src/compile.rs",
+    "kernel-builder/src/file.rs",
     "kernel-builder/src/ir",
     "kernel-builder/src/one_file.rs",
     "kernel-builder/src/ptx.rs",

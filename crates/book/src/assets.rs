@@ -36,9 +36,9 @@ pub fn explorer(root: &Path) -> Result<()> {
     if !wasm.exists() {
         eprintln!("Building the simulator for the browser. This takes about two minutes, once.");
     }
-    let mut cargo = tools.cargo(root);
+    let mut cargo = tools.cargo_into(root, &folder);
     cargo.args(["rustc", "--quiet", "--package=explorer", "--crate-type=cdylib", "--profile=wasm"]);
-    cargo.args(["--target", TARGET, "-Zbuild-std=std,panic_abort", "--target-dir"]).arg(&folder);
+    cargo.args(["--target", TARGET, "-Zbuild-std=std,panic_abort"]);
     let output = cargo.output().context("cannot run cargo")?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
     put(root, "explorer.wasm", &fs::read(&wasm)?)?;

@@ -4,6 +4,7 @@ use crate::buffer::{Buffer, DeviceSlice, DeviceSliceMut, View};
 use crate::error::{Error, Result};
 use crate::lock;
 use crate::log::Activity;
+use crate::module::{Arg, Loaded, Module};
 use crate::sim::{DOWNLOAD, UPLOAD};
 use crate::stream::{Stream, Target};
 use bytemuck::Pod;
@@ -105,6 +106,36 @@ impl Stream {
             ),
         }
         Ok(())
+    }
+
+    /// Fills one of a module's statics, such as a table in constant memory, and waits for the queue.
+    /// Launches that are already queued here see the old value. A launcher's `set_…` calls this.
+    #[track_caller]
+    pub fn set_static(&self, module: &Module, name: &str, value: Arg) -> Result<()> {
+        self.device().check_owns(|| format!("the module of `{name}`"), module.owner)?;
+        let (bytes, wanted) =
+            (value.parameters.concat(), module.interface().find_static(name)?.element_bytes);
+        if bytes.len() as u64 != wanted {
+            return Err(Error::Shape(format!(
+                "`{name}` has {wanted} bytes, and was given {}",
+                bytes.len()
+            )));
+        }
+        self.note(|| Activity::CopyToDevice { bytes: wanted });
+        match (self.target()?, &module.loaded) {
+            (Target::Cuda(gpu, stream), Loaded::Cuda(loaded)) => {
+                gpu.upload(stream, loaded.global(gpu, name)?.0, &bytes)?
+            }
+            (Target::Sim(sim), Loaded::Sim(builds)) => {
+                let addresses = builds.modules.addresses_of(name);
+                let places: Vec<_> = addresses.iter().map(|address| (Write, *address)).collect();
+                let mut sim = lock(sim);
+                let memory = sim.touch((self.number, UPLOAD), &places, bytes.len());
+                addresses.iter().for_each(|address| memory.write(*address, &bytes));
+            }
+            _ => unreachable!("the module belongs to this device"),
+        }
+        self.synchronize()
     }
 
     /// Queues a copy within the device.

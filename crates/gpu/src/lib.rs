@@ -28,12 +28,14 @@ mod sim;
 mod stream;
 
 pub use buffer::{Buffer, DeviceSlice, DeviceSliceMut, View, ViewMut};
+pub use bytemuck;
 pub use choice::{Choice, DeviceId, SIMULATORS};
 pub use cuda::{Driver, driver};
 pub use cudarc;
 pub use device::{Device, Properties};
 pub use error::{Error, Failure, Result, format_bytes};
 pub use graph::Graph;
+pub use half::{bf16, f16};
 pub use log::{Activity, Log};
 pub use module::{Arg, Code, Fit, Module};
 pub use pinned::Pinned;

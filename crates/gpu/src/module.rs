@@ -110,6 +110,23 @@ impl<'a> Arg<'a> {
         Self::bytes(bytemuck::bytes_of(&value))
     }
 
+    /// A struct that may have padding, which travels as zeros. `used` are the bytes of its fields.
+    ///
+    /// # Safety
+    /// None of those bytes may be padding.
+    pub unsafe fn fields<T>(value: &T, used: &[Range<usize>]) -> Self {
+        let mut bytes = vec![0; size_of::<T>()];
+        for range in used {
+            let to = &mut bytes[range.clone()];
+            // SAFETY: the index above shows that the range is within the value.
+            unsafe {
+                let from = std::ptr::from_ref(value).cast::<u8>().add(range.start);
+                from.copy_to_nonoverlapping(to.as_mut_ptr(), to.len());
+            }
+        }
+        Self::bytes(&bytes)
+    }
+
     /// A value whose type is known only at run time.
     pub fn bytes(bytes: &[u8]) -> Self {
         Self { buffer: None, parameters: vec![bytes.to_vec()] }

@@ -137,8 +137,10 @@ impl Stream {
                 self.device.check_owns(what, device.identity())?;
             }
         }
-        let parameters: Vec<Vec<u8>> =
+        let mut parameters: Vec<Vec<u8>> =
             arguments.iter().flat_map(|argument| argument.parameters.clone()).collect();
+        // A value of no size has no parameter in the PTX.
+        parameters.retain(|bytes| !bytes.is_empty());
         kernel.check_arguments(&parameters)?;
         if let Some(refusal) = config.refusal(kernel, &self.device.properties().multiprocessor) {
             return Err(Error::kernel(vec![refusal], &module.sources));

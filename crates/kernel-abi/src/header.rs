@@ -7,8 +7,11 @@
 //! // kernel double 12 basics.rs
 //! // param input slice 4 f32
 //! // shared TILE 64 [[f32; 4]; 4]
+//! // constant WEIGHTS 16 [f32; 4]
+//! // type kernel 4 {8|a@0:f32,b@4:i32} Pair
 //! ```
 
+use crate::layout::Layout;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -19,6 +22,10 @@ pub const KERNEL: &str = "kernel";
 pub const PARAMETER: &str = "param";
 /// The first word of the line that gives the type of a static in shared memory.
 pub const SHARED: &str = "shared";
+/// The first word of the line for a static in constant memory that the host can fill.
+pub const CONSTANT: &str = "constant";
+const TYPE: &str = "type";
+const LOOSE: &str = "loose";
 const FINGERPRINT: &str = "fingerprint";
 const SOURCE: &str = "source";
 
@@ -32,12 +39,53 @@ pub struct Header<'p> {
     /// In the order of the source.
     pub kernels: Vec<Kernel>,
     /// Sorted, with no two alike.
-    pub shared: Vec<Shared>,
+    pub shared: Vec<Static>,
+    /// The statics in constant memory that the host can fill, sorted.
+    pub constants: Vec<Static>,
+    /// The types of parameters and constants, other than numbers and arrays of them. Sorted.
+    pub types: Vec<Type>,
 }
 
-/// A static in shared memory. PTX itself has only its name and its size.
+/// A type that crosses between the host and the device.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Shared {
+pub struct Type {
+    /// As a parameter's line has it.
+    pub name: String,
+    /// Where it is declared.
+    pub origin: Origin,
+    /// Its alignment, in bytes.
+    pub align: u64,
+    /// Its size and its fields.
+    pub layout: Layout,
+}
+
+/// Where a type is declared, and so whether the host can name it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    /// Beside the kernels. Its name is its path from the top of their file or crate.
+    Kernel,
+    /// In `core` or `cuda_std`, or in a crate that `cuda_std` passes on.
+    Runtime,
+    /// In a dependency of the kernel crate. Its name is a public path, from that crate's name.
+    Dependency,
+}
+
+impl Origin {
+    const ALL: [Self; 3] = [Self::Kernel, Self::Runtime, Self::Dependency];
+
+    /// How a header spells it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Kernel => "kernel",
+            Self::Runtime => "runtime",
+            Self::Dependency => "dependency",
+        }
+    }
+}
+
+/// A static in shared or constant memory. PTX itself has only its name and its size.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Static {
     /// As in the source.
     pub name: String,
     /// Its size.
@@ -57,6 +105,8 @@ pub struct Kernel {
     pub line: u32,
     /// As Rust has them, so a slice is one.
     pub parameters: Vec<Parameter>,
+    /// Each type within its parameters whose fields rustc may reorder, after the parameter's line.
+    pub loose_types: Vec<(u32, String)>,
 }
 
 /// One of a kernel's Rust parameters.
@@ -124,7 +174,16 @@ impl<'p> Header<'p> {
                 Some((FINGERPRINT, hash)) => header.fingerprint = Some(hash),
                 Some((SOURCE, path)) => header.sources.push(path),
                 Some((KERNEL, rest)) => header.kernels.extend(Kernel::parse(rest)),
-                Some((SHARED, rest)) => header.shared.extend(Shared::parse(rest)),
+                Some((SHARED, rest)) => header.shared.extend(Static::parse(rest)),
+                Some((CONSTANT, rest)) => header.constants.extend(Static::parse(rest)),
+                Some((TYPE, rest)) => header.types.extend(Type::parse(rest)),
+                Some((LOOSE, rest)) => {
+                    if let (Some(kernel), Some((line, name))) =
+                        (header.kernels.last_mut(), rest.split_once(' '))
+                    {
+                        kernel.loose_types.extend(line.parse().map(|line| (line, name.into())));
+                    }
+                }
                 Some((PARAMETER, rest)) => {
                     if let Some(kernel) = header.kernels.last_mut() {
                         kernel.parameters.extend(Parameter::parse(rest));
@@ -135,6 +194,25 @@ impl<'p> Header<'p> {
         }
         header
     }
+
+    /// The type of this name, unless it is a number or an array of them.
+    pub fn type_named(&self, name: &str) -> Option<&Type> {
+        self.types.iter().find(|ty| ty.name == name)
+    }
+}
+
+impl Type {
+    fn parse(text: &str) -> Option<Self> {
+        let (word, rest) = text.split_once(' ')?;
+        let (align, rest) = rest.split_once(' ')?;
+        let (layout, name) = rest.split_once(' ')?;
+        Some(Self {
+            name: name.into(),
+            origin: Origin::ALL.into_iter().find(|origin| origin.word() == word)?,
+            align: align.parse().ok()?,
+            layout: Layout::parse(layout)?,
+        })
+    }
 }
 
 impl Kernel {
@@ -142,11 +220,12 @@ impl Kernel {
         let (name, rest) = text.split_once(' ')?;
         let (line, file) = rest.split_once(' ')?;
         let line = line.parse().ok()?;
-        Some(Self { name: name.into(), file: file.into(), line, parameters: Vec::new() })
+        let (parameters, loose_types) = Default::default();
+        Some(Self { name: name.into(), file: file.into(), line, parameters, loose_types })
     }
 }
 
-impl Shared {
+impl Static {
     fn parse(text: &str) -> Option<Self> {
         let (name, rest) = text.split_once(' ')?;
         let (bytes, ty) = rest.split_once(' ')?;
@@ -195,14 +274,22 @@ impl fmt::Display for Header<'_> {
         for path in &self.sources {
             writeln!(f, "// {SOURCE} {path}")?;
         }
-        for Kernel { name, file, line, parameters } in &self.kernels {
+        for Kernel { name, file, line, parameters, loose_types } in &self.kernels {
             writeln!(f, "// {KERNEL} {name} {line} {file}")?;
             for Parameter { name, passing, element, element_bytes } in parameters {
                 writeln!(f, "// {PARAMETER} {name} {} {element_bytes} {element}", passing.word())?;
             }
+            for (line, name) in loose_types {
+                writeln!(f, "// {LOOSE} {line} {name}")?;
+            }
         }
-        for Shared { name, bytes, ty } in &self.shared {
-            writeln!(f, "// {SHARED} {name} {bytes} {ty}")?;
+        for (word, statics) in [(SHARED, &self.shared), (CONSTANT, &self.constants)] {
+            for Static { name, bytes, ty } in statics {
+                writeln!(f, "// {word} {name} {bytes} {ty}")?;
+            }
+        }
+        for Type { name, origin, align, layout } in &self.types {
+            writeln!(f, "// {TYPE} {} {align} {layout} {name}", origin.word())?;
         }
         Ok(())
     }
@@ -233,6 +320,16 @@ mod tests {
         assert_eq!(header.kernels[0].parameters[0].element, "[u64; 2]");
         assert_eq!(header.kernels[0].parameters[1].passing, Passing::Slice { writable: true });
         assert_eq!(format!("{header}"), RELEASED);
+    }
+
+    #[test]
+    fn so_are_its_structs_and_constants() {
+        let lines = "// loose 13 (u8, u32)\n// constant W 16 [f32; 4]\n\
+                     // type dependency 4 {8|a@0:f32,b@4:i32} shapes::Pair<f32, i32>\n";
+        let ptx = format!("{RELEASED}{lines}");
+        let header = Header::parse(&ptx);
+        assert_eq!(header.type_named("shapes::Pair<f32, i32>").unwrap().layout.bytes(), 8);
+        assert_eq!(format!("{header}"), ptx);
     }
 
     #[test]

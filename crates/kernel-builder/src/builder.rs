@@ -1,7 +1,11 @@
-//! One kernel file to one PTX module, from the cache where that is fresh.
+//! A file or a crate of kernels to one PTX module. A file's comes from the cache where that is fresh.
 
+use crate::cargo::KernelCrate;
+use crate::compile::Tuning;
 use crate::error::{At, Result};
+use crate::file::KernelFile;
 use crate::paths::{read, work_dir, write};
+use crate::runtime::Runtime;
 use crate::{compile, fingerprint, tools::Tools};
 use kernel_abi::header::{Header, Kernel};
 use std::path::{Path, PathBuf};
@@ -56,7 +60,7 @@ impl Ptx {
     }
 }
 
-/// Builds one file of kernels, with the modules that it declares.
+/// Builds one file of kernels, with the modules that it declares; or the crate in a folder.
 #[derive(Debug, Clone)]
 pub struct KernelBuilder {
     file: PathBuf,
@@ -73,7 +77,7 @@ impl KernelBuilder {
     }
 
     /// Takes the file's path, and gives every path in messages and PTX, relative to `root`.
-    /// The default is the file's own folder.
+    /// The default is the file's own folder. A crate's paths always start from its workspace.
     pub fn root(mut self, root: impl AsRef<Path>) -> Self {
         self.root = Some(root.as_ref().to_owned());
         self
@@ -99,18 +103,7 @@ impl KernelBuilder {
     pub fn build(&self) -> Result<Ptx> {
         let ptx = match self.cached()? {
             Some(ptx) => ptx,
-            None => {
-                let (root, file) = self.locate()?;
-                let job = compile::Job {
-                    root: &root,
-                    file: &file,
-                    flavour: self.flavour,
-                    colour: self.colour,
-                };
-                let text = job.run(&Tools::find()?)?;
-                write(&self.cache_file()?, &text)?;
-                Ptx { text, root }
-            }
+            None => self.compile()?,
         };
         if let Some(path) = &self.copy_to {
             write(path, &ptx.text)?;
@@ -118,8 +111,44 @@ impl KernelBuilder {
         Ok(ptx)
     }
 
-    /// An earlier build of the same sources, which needs no tools.
+    /// The optimised build and the checking build, made side by side.
+    pub fn build_both(&self) -> Result<(Ptx, Ptx)> {
+        let checking = Self { copy_to: None, ..self.clone() }.flavour(Flavour::Checking);
+        std::thread::scope(|scope| {
+            let other = scope.spawn(|| checking.build());
+            let optimised = self.clone().flavour(Flavour::Optimised).build();
+            let checking = other.join().expect("a build does not panic");
+            Ok((optimised?, checking?))
+        })
+    }
+
+    fn compile(&self) -> Result<Ptx> {
+        let (tools, flavour, colour) = (Tools::find()?, self.flavour, self.colour);
+        let runtime = Runtime::get(&tools)?;
+        let lower = |compiled| {
+            compile::lower(compiled, flavour, &Tuning::default(), &tools, &runtime)
+                .map(|module| module.ptx)
+        };
+        if let Some(folder) = &self.crate_folder() {
+            let source =
+                KernelCrate { folder, flavour, colour, cargo_arguments: &[], rustc_arguments: &[] };
+            return lower(source.compile(&tools, &runtime)?);
+        }
+        let (root, file) = &self.locate()?;
+        let ptx = lower(KernelFile { root, file, flavour, colour }.compile(&tools, &runtime)?)?;
+        write(&self.cache_file()?, &ptx.text)?;
+        Ok(ptx)
+    }
+
+    fn crate_folder(&self) -> Option<PathBuf> {
+        Some(self.root.clone().unwrap_or_default().join(&self.file)).filter(|path| path.is_dir())
+    }
+
+    /// An earlier build of the same file, which needs no tools. A crate has none.
     pub fn cached(&self) -> Result<Option<Ptx>> {
+        if self.crate_folder().is_some() {
+            return Ok(None);
+        }
         self.fresh(&self.cache_file()?)
     }
 

@@ -1,16 +1,18 @@
-//! The pipeline: rustc, `llvm-link`, `opt` and `llc`, with our own edits between them.
+//! From rustc's IR to PTX: `llvm-link`, `opt` and `llc`, with our own edits between them.
 
-use crate::builder::Flavour;
+use crate::architecture::ARCHITECTURES;
+use crate::builder::{Flavour, Ptx};
+use crate::diagnostics::{self, Loose};
 use crate::error::{Error, Result};
 use crate::ir::{self, Notes};
 use crate::paths::{Scratch, read, write};
-use crate::process::{isolated, run};
-use crate::runtime::{FLAGS, Runtime, TARGET};
+use crate::process::run;
+use crate::ptx;
+use crate::runtime::{Runtime, TARGET};
 use crate::tools::Tools;
-use crate::{fingerprint, one_file, ptx};
 use kernel_abi::header::Header;
 use kernel_abi::symbol;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 /// Inlines, turns variables into registers and stops: no memory access moves or disappears.
@@ -27,123 +29,120 @@ const ITERATOR_PASSES: &str = "function(sroa,simplifycfg),\
 const UNROLLING: &str = "-unroll-threshold=4000";
 
 /// All else is private to the module, and is dropped unless it is used.
-const KEPT_SYMBOLS: &str =
-    concat!("-internalize-public-api-list=", symbol!(entry_prefix), "*,", symbol!(panic_record));
+const KEPT_SYMBOLS: &str = concat!(
+    "-internalize-public-api-list=",
+    symbol!(entry_prefix),
+    "*,",
+    symbol!(export_prefix),
+    "*,",
+    symbol!(panic_record)
+);
 
-const DEVICE_HALF: &str = "the-device-half.rs";
-
-pub(crate) struct Job<'a> {
-    pub root: &'a Path,
-    pub file: &'a str,
-    pub flavour: Flavour,
-    pub colour: bool,
+/// What rustc made of a file or a crate.
+#[derive(Default)]
+pub(crate) struct Compiled {
+    /// The folder that `sources` start from.
+    pub root: PathBuf,
+    /// The reader's own files. The first declares the others.
+    pub sources: Vec<String>,
+    /// Only a file has one. Cargo knows when a crate is fresh.
+    pub fingerprint: Option<String>,
+    /// The name with which the paths of its own types start.
+    pub name: String,
+    pub ir: String,
+    /// The IR again, with full debug information, if [`ir::has_structs`].
+    pub debug_ir: String,
+    /// Its MIR, likewise. Empty for a file, which has no dependencies whose types need a public path.
+    pub mir: String,
+    pub loose_types: Vec<Loose>,
 }
 
-impl Job<'_> {
-    pub fn run(&self, tools: &Tools) -> Result<String> {
-        let runtime = Runtime::get(tools)?;
-        let scratch = Scratch::new()?;
-        let text_before = read(&self.root.join(self.file))?;
-        let half = one_file::device_half(&text_before);
-        let own_ir = self.rustc(tools, &runtime, &scratch, half.as_deref())?;
-        let sources = self.sources(&read(&scratch.file("kernel.d"))?);
-        let sources: Vec<_> = sources.iter().map(String::as_str).collect();
-        let fingerprint =
-            fingerprint::of_sources(self.root, &sources, self.flavour).unwrap_or_default();
-        if read(&self.root.join(self.file))? != text_before {
-            // Saved again while rustc ran: the fingerprint would vouch for the wrong text.
-            return self.run(tools);
-        }
-        let notes = Notes::read(&own_ir, self.file)?;
+/// What only [`CudaBuilder`](crate::CudaBuilder) asks for.
+#[derive(Default)]
+pub(crate) struct Tuning {
+    /// The oldest, as its place in [`ARCHITECTURES`]. A kernel may still require a later one.
+    pub architecture: Option<usize>,
+    pub fuses: bool,
+    pub flushes_subnormals: bool,
+    pub fast_sqrt: bool,
+    pub fast_division: bool,
+    /// Whether a panic ends in a trap, for a host that does not read the panic record.
+    pub traps: bool,
+    pub drops_lines: bool,
+}
 
-        // Each tool reads text from one file and writes text to another.
-        let step = |name: &str, input: &str, command: &mut Command| {
-            let (from, to) = (scratch.file(&format!("{name}.in.ll")), scratch.file(name));
-            write(&from, input)?;
-            let after = (name == "link").then(|| runtime.bitcode());
-            run(command.arg(&from).args(after).arg("-o").arg(&to))?;
-            read(&to)
-        };
-        let machine =
-            [format!("-mcpu={}", notes.architecture), format!("-mattr=+ptx{}", notes.ptx_version)];
-        let (passes, level) = match self.flavour {
-            Flavour::Optimised => ("default<O3>", "-O3"),
-            Flavour::Checking => (CHECKING_PASSES, "-O0"),
-        };
-
-        let mut link = Command::new(&tools.llvm.link);
-        let linked =
-            step("link", &ir::before_linking(&own_ir), link.args(["-S", "--only-needed"]))?;
-        let lowered = ir::after_linking(&linked, self.flavour, self.root)?;
-
-        let opt = |name: &str, input: &str, target: &str, passes: &str| {
-            let mut opt = Command::new(&tools.llvm.opt);
-            opt.args(["-S", UNROLLING, KEPT_SYMBOLS]);
-            opt.arg(format!("-mtriple={target}")).args(machine.iter().filter(|_| target == TARGET));
-            step(name, input, opt.arg(format!("-passes=internalize,globaldce,{passes}")))
-        };
-        let threaded = match self.flavour {
-            Flavour::Optimised => opt("thread", &lowered, "unknown", ITERATOR_PASSES)?,
-            Flavour::Checking => lowered,
-        };
-        let optimised = opt("opt", &threaded, TARGET, passes)?;
-        ir::check_all_defined(&optimised, self.file)?;
-
-        let mut llc = Command::new(&tools.llvm.llc);
-        let folded = ir::fold_lines(&optimised, &sources);
-        let assembly = step("llc", &folded, llc.arg(level).args(&machine))?;
-        let code = ptx::tidy(&assembly, &sources, &notes);
-        let ir::Notes { kernels, shared, .. } = notes;
-        let header = Header { fingerprint: Some(&fingerprint), sources, kernels, shared };
-        Ok(format!("{header}{code}"))
+impl Tuning {
+    fn llc_flags(&self) -> impl Iterator<Item = &'static str> {
+        let flags = [
+            (self.fast_sqrt, "-nvptx-prec-sqrtf32=0"),
+            (self.fast_division, "-nvptx-prec-divf32=0"),
+        ];
+        flags.into_iter().filter_map(|(is_on, flag)| is_on.then_some(flag))
     }
+}
 
-    /// Compiles the file; or else its device `half`, under the file's name.
-    fn rustc(
-        &self,
-        tools: &Tools,
-        runtime: &Runtime,
-        scratch: &Scratch,
-        half: Option<&str>,
-    ) -> Result<String> {
-        let mut rustc = isolated(&tools.rust.program("rustc"));
-        rustc.current_dir(self.root).env("RUSTC_BOOTSTRAP", "1").env("CUDA_ARCH", "700");
-        rustc.args([
-            "--crate-name=kernel",
-            "--crate-type=rlib",
-            "--edition=2024",
-            "--target",
-            TARGET,
-        ]);
-        rustc.args([
-            "--emit=llvm-ir,dep-info",
-            "-Cdebuginfo=line-tables-only",
-            "-Zunstable-options",
-        ]);
-        rustc.args(["-Zcrate-attr=no_std", "-Zcrate-attr=feature(abi_ptx, asm_experimental_arch)"]);
-        // Kernels written for rust-cuda are often of an older edition.
-        rustc.args(["-Aunsafe_op_in_unsafe_fn", "-Astatic_mut_refs", "-Aunused_features"]);
-        rustc.arg(if self.colour { "--color=always" } else { "--color=never" });
-        rustc.args(FLAGS).args(self.flavour.flags()).args(runtime.rustc_arguments()?);
-        let mut input = PathBuf::from(self.file);
-        if let Some(half) = half {
-            input = scratch.file(DEVICE_HALF);
-            write(&input, half)?;
-            rustc.arg(format!("--remap-path-prefix={}={}", input.display(), self.file));
-        }
-        match run(rustc.arg("--out-dir").arg(scratch.file("")).arg("--").arg(input)) {
-            Err(Error::Tool { output, .. }) => Err(Error::Compile(output.trim_end().into())),
-            other => other.and_then(|_| read(&scratch.file("kernel.ll"))),
-        }
-    }
+pub(crate) struct Module {
+    pub ptx: Ptx,
+    /// What `llc` was given.
+    pub ir: String,
+}
 
-    /// The files that rustc read, ours first. Its list gives each a line `path:` of its own.
-    fn sources(&self, dependency_list: &str) -> Vec<String> {
-        let paths = dependency_list.lines().filter_map(|line| line.strip_suffix(':'));
-        let paths = paths.map(|path| path.replace("\\ ", " ").replace('\\', "/"));
-        let mut others: Vec<_> =
-            paths.filter(|path| path != self.file && !path.ends_with(DEVICE_HALF)).collect();
-        others.sort();
-        [vec![self.file.to_owned()], others].concat()
-    }
+pub(crate) fn lower(
+    compiled: Compiled,
+    flavour: Flavour,
+    tuning: &Tuning,
+    tools: &Tools,
+    runtime: &Runtime,
+) -> Result<Module> {
+    let (scratch, root) = (Scratch::new()?, &compiled.root);
+    let sources: Vec<_> = compiled.sources.iter().map(String::as_str).collect();
+    let own_ir = ir::before_linking(&compiled.ir, tuning);
+    let notes = Notes::read(&own_ir, &compiled)?;
+    let (architecture, ptx_version) =
+        ARCHITECTURES[notes.architecture.max(tuning.architecture.unwrap_or(0))];
+
+    // Each tool reads text from one file and writes text to another.
+    let step = |name: &str, input: &str, command: &mut Command| {
+        let (from, to) = (scratch.file(&format!("{name}.in.ll")), scratch.file(name));
+        write(&from, input)?;
+        let after = (name == "link").then(|| runtime.bitcode());
+        match run(command.arg(&from).args(after).arg("-o").arg(&to)) {
+            Err(Error::Tool { output, .. }) => {
+                let kernel = notes.kernel_named_in(&output);
+                let fallback = (kernel.file.as_str(), kernel.line);
+                Err(diagnostics::crash_of_llvm(&output, &sources, fallback).into_error(root))
+            }
+            other => other.and_then(|_| read(&to)),
+        }
+    };
+    let machine = [format!("-mcpu={architecture}"), format!("-mattr=+ptx{ptx_version}")];
+    let (passes, level) = match flavour {
+        Flavour::Optimised => ("default<O3>", "-O3"),
+        Flavour::Checking => (CHECKING_PASSES, "-O0"),
+    };
+
+    let mut link = Command::new(&tools.llvm.link);
+    let linked = step("link", &own_ir, link.args(["-S", "--only-needed"]))?;
+    let lowered = ir::after_linking(&linked, flavour, architecture, tuning);
+    let lowered = lowered.map_err(|refusal| refusal.into_error(root))?;
+
+    let opt = |name: &str, input: &str, target: &str, passes: &str| {
+        let mut opt = Command::new(&tools.llvm.opt);
+        opt.args(["-S", UNROLLING, KEPT_SYMBOLS]);
+        opt.arg(format!("-mtriple={target}")).args(machine.iter().filter(|_| target == TARGET));
+        step(name, input, opt.arg(format!("-passes=internalize,globaldce,{passes}")))
+    };
+    let threaded = match flavour {
+        Flavour::Optimised => opt("thread", &lowered, "unknown", ITERATOR_PASSES)?,
+        Flavour::Checking => lowered,
+    };
+    let optimised = opt("opt", &threaded, TARGET, passes)?;
+    let ir = ir::after_optimising(&optimised, &sources, &notes);
+    let ir = ir.map_err(|refusal| refusal.into_error(root))?;
+
+    let mut llc = Command::new(&tools.llvm.llc);
+    let assembly = step("llc", &ir, llc.arg(level).args(&machine).args(tuning.llc_flags()))?;
+    let code = ptx::tidy(&assembly, &sources, &notes, !tuning.drops_lines);
+    let header = Header { fingerprint: compiled.fingerprint.as_deref(), sources, ..notes.header };
+    Ok(Module { ptx: Ptx { text: format!("{header}{code}"), root: root.clone() }, ir })
 }

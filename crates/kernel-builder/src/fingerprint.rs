@@ -29,6 +29,14 @@ pub(crate) fn of_toolchain() -> String {
     hash(files.chain([RUST_VERSION]))
 }
 
+/// Changes whenever the device's libraries must be built again.
+pub(crate) fn of_runtime() -> String {
+    let is_recipe =
+        |(path, _): &&(&str, &str)| path.contains("/adapt/") || path.ends_with("/runtime.rs");
+    let files = SUPPORT.iter().chain(STEPS.iter().filter(is_recipe));
+    hash(files.map(|(_, code)| *code).chain([RUST_VERSION, crate::cargo::GLAM]))
+}
+
 /// `None` if a source cannot be read.
 pub(crate) fn of_sources(root: &Path, sources: &[&str], flavour: Flavour) -> Option<String> {
     let texts: Vec<String> =

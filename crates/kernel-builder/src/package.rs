@@ -1,7 +1,7 @@
 //! A set of kernel files whose PTX is committed beside them, and the build script that embeds it.
 
 use crate::builder::{Flavour, KernelBuilder, Ptx};
-use crate::error::{At, Result};
+use crate::error::{At, Error, Result};
 use crate::paths::{self, course_root};
 use crate::{fingerprint, launchers, one_file};
 use std::path::{Path, PathBuf};
@@ -35,10 +35,47 @@ pub struct Status {
 /// The whole build script of a project outside the course. It compiles each file of kernels in
 /// `folder`, with its checking build, and writes `launchers.rs` to `OUT_DIR`.
 pub fn build_folder(folder: &str) {
-    paths::PROJECT.get_or_init(|| env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into());
+    paths::enter_project();
     Package::run_build_script(|root| {
         Ok(Package { checks_all: true, ..Package::new(root, &[folder.into()], folder)? })
     });
+}
+
+/// The whole build script of a project whose kernels are the crate in `folder`. It makes both
+/// builds, and writes `launchers.rs` to `OUT_DIR`: a module that is named after the folder.
+pub fn build_crate(folder: &str) {
+    paths::enter_project();
+    let generate = || {
+        let (optimised, checking) = KernelBuilder::new(folder).root(course_root()).build_both()?;
+        warn_of_loose_types(&optimised);
+        let out_dir = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+        let name = module_name(folder.trim_end_matches('/')).replace(['-', ' ', '.'], "_");
+        let embedded = launchers::embed(&out_dir, &name, &optimised, Some(&checking))?;
+        paths::write(
+            &out_dir.join("launchers.rs"),
+            &launchers::module(&name, &optimised, &embedded),
+        )
+    };
+    generate().unwrap_or_else(give_up);
+}
+
+/// Cargo shows what a build script that fails has printed.
+fn give_up(error: Error) {
+    eprintln!("{error}");
+    process::exit(1);
+}
+
+pub(crate) fn warn_of_loose_types(ptx: &Ptx) {
+    for kernel in ptx.kernels() {
+        for (line, ty) in &kernel.loose_types {
+            let warning = kernel_abi::layout::loose_warning(ty);
+            println!(
+                "cargo::warning={}:{line}: {warning}; {}",
+                kernel.file,
+                kernel_abi::layout::LOOSE_HELP
+            );
+        }
+    }
 }
 
 impl Package {
@@ -111,10 +148,7 @@ impl Package {
 
     /// The whole of a build script: writes `launchers.rs` to `OUT_DIR`, or says why not and exits.
     pub fn run_build_script(package: impl FnOnce(PathBuf) -> Result<Self>) {
-        if let Err(error) = package(course_root()).and_then(|package| package.generate()) {
-            eprintln!("{error}");
-            process::exit(1);
-        }
+        package(course_root()).and_then(|package| package.generate()).unwrap_or_else(give_up);
     }
 
     fn generate(&self) -> Result<()> {
@@ -129,6 +163,7 @@ impl Package {
             let build = |flavour: &Flavour| self.ptx(file, *flavour);
             let builds = self.flavours(file).iter().map(build).collect::<Result<Vec<_>>>()?;
             builds[0].source_paths().iter().for_each(|source| watch(&self.root.join(source)));
+            warn_of_loose_types(&builds[0]);
             let name = module_name(file);
             let embedded = launchers::embed(&out_dir, name, &builds[0], builds.get(1))?;
             // A file with host code in it has launchers of its own.

@@ -9,6 +9,30 @@ use std::{env, fs, process};
 /// Set by the build script of a reader's own project, which then builds under its own `target/`.
 pub(crate) static PROJECT: OnceLock<PathBuf> = OnceLock::new();
 
+/// Says that this is the build script of a reader's own project. Anywhere else it does nothing.
+pub(crate) fn enter_project() {
+    if let (Some(folder), Some(_)) = (env::var_os("CARGO_MANIFEST_DIR"), build_script_target()) {
+        PROJECT.get_or_init(|| folder.into());
+    }
+}
+
+/// In a build script, the target folder that Cargo is building in. Cargo leaves a tag at its top.
+fn build_script_target() -> Option<PathBuf> {
+    let out_dir = PathBuf::from(env::var_os("NUM_JOBS").and(env::var_os("OUT_DIR"))?);
+    let top = out_dir.ancestors().find(|folder| folder.join("CACHEDIR.TAG").is_file());
+    Some(top.map_or_else(
+        || env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()).into(),
+        Path::to_owned,
+    ))
+}
+
+/// Has a project's build script run again when `path` changes. Cargo would always run it for one that is missing.
+pub(crate) fn watch(path: &Path) {
+    if PROJECT.get().is_some() && path.exists() {
+        println!("cargo::rerun-if-changed={}", path.display());
+    }
+}
+
 /// The top of the course's checkout. `COURSE_ROOT` overrides it, for programs that were moved.
 pub fn course_root() -> PathBuf {
     let chosen = PROJECT.get().cloned().or_else(|| env::var_os("COURSE_ROOT").map(PathBuf::from));
@@ -20,8 +44,18 @@ pub fn course_root() -> PathBuf {
 
 /// The one folder in which all kernels and labs are built.
 pub fn work_dir() -> PathBuf {
-    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
-    course_root().join(target).join("kernels")
+    let chosen = env::var_os("CARGO_TARGET_DIR").map(PathBuf::from);
+    let target = PROJECT.get().and_then(|_| build_script_target()).or(chosen);
+    course_root().join(target.unwrap_or("target".into())).join("kernels")
+}
+
+/// Keeps other processes out of `folder` until it is dropped.
+pub(crate) fn lock(folder: &Path) -> Result<fs::File> {
+    let path = folder.join("lock");
+    fs::create_dir_all(folder).at(folder)?;
+    let file = fs::File::create(&path).at(&path)?;
+    file.lock().at(&path)?;
+    Ok(file)
 }
 
 pub(crate) fn read(path: &Path) -> Result<String> {

@@ -1,6 +1,7 @@
 //! Running other programs.
 
 use crate::error::{Error, Result};
+use serde_json::Value;
 use std::env;
 use std::path::Path;
 use std::process::Command;
@@ -26,24 +27,43 @@ pub(crate) fn isolated(program: &Path) -> Command {
     }
     // Empty values also switch off wrappers named in a Cargo configuration file.
     command.env("RUSTC_WRAPPER", "").env("RUSTC_WORKSPACE_WRAPPER", "");
+    // If rustc crashes, it would otherwise leave a report among the reader's files.
+    command.env("RUSTC_ICE", "0");
     command
+}
+
+/// What a program wrote, and how it ended.
+pub(crate) struct Ran {
+    pub succeeded: bool,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// Runs `command`. It is an error only if it cannot be started.
+pub(crate) fn capture(command: &mut Command) -> Result<Ran> {
+    let output = command.output().map_err(|cause| failure(command, &cause.to_string()))?;
+    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    let (stdout, stderr) = (text(&output.stdout), text(&output.stderr));
+    Ok(Ran { succeeded: output.status.success(), stdout, stderr })
 }
 
 /// Runs `command` and returns its standard output; a failure carries its standard error.
 pub(crate) fn run(command: &mut Command) -> Result<String> {
-    let program = Path::new(command.get_program());
-    let tool = program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let ran = capture(command)?;
     // LLVM follows its one line of complaint with pages of its own stack.
-    let complaint = |stderr: &[u8]| {
-        String::from_utf8_lossy(stderr)
-            .split("PLEASE submit a bug report")
-            .next()
-            .unwrap_or_default()
-            .to_owned()
-    };
-    match command.output() {
-        Ok(output) if output.status.success() => Ok(String::from_utf8_lossy(&output.stdout).into()),
-        Ok(output) => Err(Error::Tool { tool, output: complaint(&output.stderr) }),
-        Err(cause) => Err(Error::Tool { tool, output: cause.to_string() }),
-    }
+    let complaint = ran.stderr.split("PLEASE submit a bug report").next().unwrap_or_default();
+    if ran.succeeded { Ok(ran.stdout) } else { Err(failure(command, complaint)) }
+}
+
+fn failure(command: &Command, output: &str) -> Error {
+    let program = Path::new(command.get_program()).file_stem().unwrap_or_default();
+    Error::Tool { tool: program.to_string_lossy().into_owned(), output: output.into() }
+}
+
+/// The lines of `text` that are JSON objects, as Cargo and rustc write their messages.
+pub(crate) fn json_lines(text: &str) -> Vec<Value> {
+    text.lines()
+        .filter_map(|line| serde_json::from_str(line).ok())
+        .filter(Value::is_object)
+        .collect()
 }

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 const ENTRY_PREFIX: &str = symbol!(entry_prefix);
 
-pub(crate) fn tidy(assembly: &str, sources: &[&str], notes: &Notes) -> String {
+pub(crate) fn tidy(assembly: &str, sources: &[&str], notes: &Notes, has_lines: bool) -> String {
     let files = own_files(assembly, sources);
     let lines = code_lines(assembly);
     let used_labels: HashSet<&str> = (lines.iter().filter(|line| !line.ends_with(':')))
@@ -48,7 +48,7 @@ pub(crate) fn tidy(assembly: &str, sources: &[&str], notes: &Notes) -> String {
         let (file, number, column) = place;
         let is_instruction =
             line.ends_with(';') && !words[0].starts_with('.') && line.starts_with('\t');
-        if is_instruction && file != 0 && written_place != Some(place) {
+        if has_lines && is_instruction && file != 0 && written_place != Some(place) {
             out += &format!("\t.loc {file} {number} {column}\n");
             written_place = Some(place);
         }
@@ -151,8 +151,10 @@ impl Names {
     }
 
     fn shorten(&mut self, name: &str) -> String {
-        if let Some(kernel) = name.strip_prefix(ENTRY_PREFIX) {
-            return kernel.to_owned();
+        if let Some(own) =
+            name.strip_prefix(ENTRY_PREFIX).or(name.strip_prefix(symbol!(export_prefix)))
+        {
+            return own.to_owned();
         }
         if !["_R", "_ZN", "alloc_", "anon_", "vtable_", "switch_"]
             .iter()

@@ -1,6 +1,7 @@
 //! Installing the kernel tools. Only commands call this: a build script installs nothing.
 
 use crate::error::{Error, Result};
+use crate::paths;
 use crate::process::run;
 use crate::runtime::{self, Runtime};
 use crate::tools::{LLVM_MAJOR, RUST_VERSION, Rust, Tools, chosen_dir, install_dir};
@@ -17,7 +18,7 @@ pub fn ensure(say: impl Fn(&str)) -> Result<Tools> {
     let tools = match Tools::find() {
         Ok(tools) => tools,
         Err(_) => {
-            let _lock = runtime::lock()?;
+            let _lock = paths::lock(&paths::work_dir())?;
             Tools::find().or_else(|_| install(&say))?
         }
     };

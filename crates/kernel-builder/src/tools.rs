@@ -49,6 +49,13 @@ impl Tools {
         cargo.env("__CARGO_TESTS_ONLY_SRC_ROOT", &self.library);
         cargo
     }
+
+    /// The same, with all that it builds in `target`, whatever the reader's settings say.
+    pub fn cargo_into(&self, folder: &Path, target: &Path) -> Command {
+        let mut cargo = self.cargo(folder);
+        cargo.env("CARGO_TARGET_DIR", target).env("CARGO_BUILD_BUILD_DIR", target);
+        cargo
+    }
 }
 
 impl Rust {

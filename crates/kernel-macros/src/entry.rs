@@ -10,6 +10,8 @@ struct Parameter {
     declaration: TokenStream,
     argument: TokenStream,
     note: TokenStream,
+    /// Items that make rustc say more about its type.
+    probes: TokenStream,
 }
 
 pub fn expand(function: &ItemFn) -> Result<TokenStream> {
@@ -17,11 +19,13 @@ pub fn expand(function: &ItemFn) -> Result<TokenStream> {
     let name = &function.sig.ident;
     let plain_name = name.unraw().to_string();
     let parameters = function.sig.inputs.iter().enumerate();
-    let parameters =
-        parameters.map(|(i, input)| parameter(i, input)).collect::<Result<Vec<_>>>()?;
+    let parameters = parameters
+        .map(|(i, input)| parameter(&plain_name, i, input))
+        .collect::<Result<Vec<_>>>()?;
     let declarations = parameters.iter().map(|p| &p.declaration);
     let arguments = parameters.iter().map(|p| &p.argument);
     let notes = parameters.iter().map(|p| &p.note);
+    let probes = parameters.iter().map(|p| &p.probes);
 
     let symbol = format!("{}{plain_name}", kernel_abi::symbol!(entry_prefix));
     let span = name.span().unwrap();
@@ -32,12 +36,13 @@ pub fn expand(function: &ItemFn) -> Result<TokenStream> {
             unsafe extern "ptx-kernel" fn __entry(#(#declarations),*) {
                 unsafe { #name(#(#arguments),*) }
             }
-            ::kernel_support::note!(word(#KERNEL).word(#plain_name).word(#place) #(#notes)*);
+            ::kernel_runtime::note!(word(#KERNEL).word(#plain_name).word(#place) #(#notes)*);
+            #(#probes)*
         };
     })
 }
 
-fn check_signature(function: &ItemFn) -> Result<()> {
+pub fn check_signature(function: &ItemFn) -> Result<()> {
     let signature = &function.sig;
     if signature.unsafety.is_none() {
         let message =
@@ -49,14 +54,18 @@ fn check_signature(function: &ItemFn) -> Result<()> {
         return Err(Error::new_spanned(returned, message));
     }
     if !signature.generics.params.is_empty() {
-        let message =
-            "a kernel cannot be generic: write a generic function and call it from a kernel";
+        let message = "a generic kernel needs a list of its types. \
+                       Above `#[kernel]`, write `#[kernel_support::for_types(f32, u32)]`";
         return Err(Error::new_spanned(&signature.generics, message));
+    }
+    if !signature.ident.to_string().is_ascii() {
+        let message = "a kernel's name must be ASCII, since PTX allows no other letters";
+        return Err(Error::new(signature.ident.span(), message));
     }
     Ok(())
 }
 
-fn parameter(index: usize, input: &FnArg) -> Result<Parameter> {
+fn parameter(kernel: &str, index: usize, input: &FnArg) -> Result<Parameter> {
     let FnArg::Typed(input) = input else {
         return Err(Error::new_spanned(input, "a kernel cannot be a method"));
     };
@@ -68,8 +77,7 @@ fn parameter(index: usize, input: &FnArg) -> Result<Parameter> {
     let len = format_ident!("__len{index}");
     let ty = ungrouped(&input.ty);
     let mut declaration = quote!(#value: #ty);
-    let mut argument =
-        quote_spanned!(ty.span()=> ::kernel_support::note::must_be_copy::<#ty>(#value));
+    let mut argument = quote!(#value);
 
     let (passing, element) = match ty {
         Type::Reference(reference) if reference.mutability.is_some() => {
@@ -90,15 +98,44 @@ fn parameter(index: usize, input: &FnArg) -> Result<Parameter> {
         Type::Ptr(pointer) => {
             (Passing::Pointer { writable: pointer.mutability.is_some() }, &*pointer.elem)
         }
-        other => (Passing::Value, other),
+        other => {
+            let carrier = quote_spanned! {ty.span()=>
+                ::kernel_runtime::note::Carrier<#ty, { ::core::mem::align_of::<#ty>() > 16 }>
+            };
+            declaration = quote!(#value: #carrier);
+            argument =
+                quote_spanned!(ty.span()=> ::kernel_runtime::note::argument::<#ty, _>(#value));
+            (Passing::Value, other)
+        }
     };
     let passing = passing.word();
     let note = quote!(.line().word(#PARAMETER).word(#name).word(#passing).describe::<#element>());
-    Ok(Parameter { declaration, argument, note })
+    let layout = type_probe(&format!("{kernel}_{index}"), element);
+    let check = format_ident!("__has_c_layout_{index}");
+    // This lint finds a type with no `repr(C)` at any depth. The builder puts it in its own words.
+    let probes = quote_spanned! {element.span()=>
+        #layout
+        #[warn(warnings, improper_ctypes)]
+        #[allow(dead_code, clashing_extern_declarations)]
+        unsafe extern "C" {
+            fn #check(_: *const #element);
+        }
+    };
+    Ok(Parameter { declaration, argument, note, probes })
+}
+
+/// A static from which the builder learns the fields of `ty`, and a public path to it.
+pub fn type_probe(key: &str, ty: &Type) -> TokenStream {
+    let name = format_ident!("{}{key}", kernel_abi::symbol!(type_prefix));
+    quote! {
+        #[used]
+        #[allow(warnings)]
+        static #name: ::kernel_runtime::note::Probe<#ty> = ::kernel_runtime::note::Probe(::core::marker::PhantomData);
+    }
 }
 
 /// Looks through the invisible brackets that `macro_rules!` puts around a `$type`.
-fn ungrouped(ty: &Type) -> &Type {
+pub fn ungrouped(ty: &Type) -> &Type {
     match ty {
         Type::Group(group) => ungrouped(&group.elem),
         Type::Paren(paren) => ungrouped(&paren.elem),

@@ -1,10 +1,14 @@
 //! The host's side of a module of kernels that shares its file with host code.
 
+use crate::entry::ungrouped;
+use crate::instances;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use std::path::PathBuf;
 use syn::ext::IdentExt;
-use syn::{Attribute, FnArg, Ident, Item, ItemFn, ItemMod, Pat, Type};
+use syn::{
+    Attribute, FnArg, Ident, Item, ItemFn, ItemMod, ItemStatic, Pat, StaticMutability, Type,
+};
 
 pub fn expand(ItemMod { attrs, vis, ident, content, .. }: ItemMod) -> TokenStream {
     let Some((_, items)) = content else {
@@ -12,7 +16,8 @@ pub fn expand(ItemMod { attrs, vis, ident, content, .. }: ItemMod) -> TokenStrea
         return syn::Error::new(ident.span(), message).into_compile_error();
     };
     let items = items.into_iter().map(|item| match item {
-        Item::Fn(function) if function.attrs.iter().any(is_kernel) => launcher(function),
+        Item::Fn(function) if function.attrs.iter().any(is_kernel) => launchers(function),
+        Item::Static(item) if is_fillable(&item) => with_setter(item),
         other => quote!(#other),
     });
     let code = embedded_code();
@@ -30,8 +35,47 @@ pub fn expand(ItemMod { attrs, vis, ident, content, .. }: ItemMod) -> TokenStrea
     }
 }
 
+fn is_named(attribute: &Attribute, name: &str) -> bool {
+    attribute.path().segments.last().is_some_and(|last| last.ident == name)
+}
+
 fn is_kernel(attribute: &Attribute) -> bool {
-    attribute.path().segments.last().is_some_and(|last| last.ident == "kernel")
+    is_named(attribute, "kernel")
+}
+
+/// Whether it is a `static mut` in constant memory.
+fn is_fillable(item: &ItemStatic) -> bool {
+    let is_constant = |attribute: &Attribute| {
+        is_named(attribute, "address_space")
+            && attribute.parse_args::<Ident>().is_ok_and(|space| space == "constant")
+    };
+    matches!(item.mutability, StaticMutability::Mut(_)) && item.attrs.iter().any(is_constant)
+}
+
+fn with_setter(item: ItemStatic) -> TokenStream {
+    let name = item.ident.unraw().to_string();
+    let setter = format_ident!("set_{}", name.to_lowercase());
+    let ty = on_the_host(&item.ty);
+    quote! {
+        #item
+        pub fn #setter(stream: &::gpu::Stream, value: &#ty) -> ::gpu::Result<()> {
+            let module = stream.device().embedded_module(&MODULE_CODE)?;
+            stream.set_static(&module, #name, ::gpu::Arg::value(*value))
+        }
+    }
+}
+
+/// One launcher, or one for each type of a generic kernel.
+fn launchers(mut kernel: ItemFn) -> TokenStream {
+    let Some(at) = kernel.attrs.iter().position(|attribute| is_named(attribute, "for_types"))
+    else {
+        return launcher(kernel);
+    };
+    let types = kernel.attrs.remove(at).parse_args();
+    match types.and_then(|types| instances::expand(types, &kernel)) {
+        Ok(instances) => instances.into_iter().map(launcher).collect(),
+        Err(error) => error.into_compile_error(),
+    }
 }
 
 /// What `kernel_builder::embed` wrote for this file. An editor, which runs nothing, has no PTX.
@@ -79,15 +123,19 @@ fn parameter((index, input): (usize, &FnArg)) -> Option<(TokenStream, TokenStrea
         Pat::Ident(pattern) => pattern.ident.clone(),
         _ => format_ident!("arg{index}"),
     };
-    let (element, is_mutable, constructor) = match &*input.ty {
-        Type::Reference(reference) => match &*reference.elem {
+    let (element, is_mutable, constructor) = match ungrouped(&input.ty) {
+        Type::Reference(reference) => match ungrouped(&reference.elem) {
             Type::Slice(slice) => (&*slice.elem, false, quote!(slice)),
             element => (element, false, quote!(pointer)),
         },
         Type::Ptr(pointer) => (&*pointer.elem, pointer.mutability.is_some(), quote!(pointer)),
-        value => return Some((quote!(#name: #value), quote!(::gpu::Arg::value(#name)))),
+        value => {
+            let value = on_the_host(value);
+            return Some((quote!(#name: #value), quote!(::gpu::Arg::value(#name))));
+        }
     };
-    let buffer = match plain_number(element) {
+    let (number, element) = (plain_number(element), on_the_host(element));
+    let buffer = match number {
         Some(number) => quote!(&mut impl ::gpu::DeviceSliceMut<#number>),
         None if is_mutable => quote!(&mut impl ::gpu::DeviceSliceMut<#element>),
         None => quote!(&impl ::gpu::DeviceSlice<#element>),
@@ -95,9 +143,34 @@ fn parameter((index, input): (usize, &FnArg)) -> Option<(TokenStream, TokenStrea
     Some((quote!(#name: #buffer), quote!(::gpu::Arg::#constructor(#name))))
 }
 
+/// `cuda_std` has its own version of the `half` crate, so its `f16` is not the host's.
+fn on_the_host(ty: &Type) -> TokenStream {
+    match ungrouped(ty) {
+        Type::Array(array) => {
+            let (element, len) = (on_the_host(&array.elem), &array.len);
+            quote!([#element; #len])
+        }
+        Type::Path(path) => match path.path.segments.last().map(|last| &last.ident) {
+            Some(name) if name == "f16" || name == "bf16" => quote!(::gpu::#name),
+            _ => pair_of(&path.path).map_or(quote!(#ty), |half| quote!([::gpu::#half; 2])),
+        },
+        _ => quote!(#ty),
+    }
+}
+
+/// The `f16` of a `Pair<f16>`.
+fn pair_of(path: &syn::Path) -> Option<Ident> {
+    let last = path.segments.last().filter(|last| last.ident == "Pair")?;
+    let syn::PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
+    let syn::GenericArgument::Type(ty) = arguments.args.first()? else { return None };
+    let Type::Path(half) = ungrouped(ty) else { return None };
+    let name = &half.path.segments.last()?.ident;
+    (name == "f16" || name == "bf16").then(|| name.clone())
+}
+
 /// To the host an `AtomicU32` is a `u32` that the kernel may write.
 fn plain_number(element: &Type) -> Option<Ident> {
-    let Type::Path(path) = element else { return None };
+    let Type::Path(path) = ungrouped(element) else { return None };
     let name = &path.path.segments.last()?.ident;
     let number = name.to_string().split_once("Atomic")?.1.to_lowercase();
     syn::parse_str(&number).ok()

@@ -4,9 +4,10 @@
 //! end reads. These two stand in for them, and leave marks that `kernel-builder` finds in LLVM IR.
 
 mod entry;
+mod instances;
 mod launchers;
 
-use kernel_abi::header::SHARED;
+use kernel_abi::header::{CONSTANT, SHARED};
 use kernel_abi::marks::{BOUNDS, Placement};
 use proc_macro::TokenStream;
 use quote::quote;
@@ -24,6 +25,27 @@ pub fn kernel(_hints: TokenStream, item: TokenStream) -> TokenStream {
     let has_inline = function.attrs.iter().any(|a| a.path().is_ident("inline"));
     let inline = (!has_inline).then(|| quote!(#[inline(always)]));
     quote!(#inline #function #entry).into()
+}
+
+/// `#[kernel]` as the host sees it in a kernel crate: a plain function, which editors can check.
+#[proc_macro_attribute]
+pub fn kernel_on_host(_hints: TokenStream, item: TokenStream) -> TokenStream {
+    let function = parse_macro_input!(item as ItemFn);
+    let error = entry::check_signature(&function).err().map(Error::into_compile_error);
+    quote!(#[allow(dead_code)] #function #error).into()
+}
+
+/// `#[for_types(f32, u32)]`, above the `#[kernel]` of a function with one type parameter.
+///
+/// Makes a kernel for each type: `transpose<T>` gives `transpose_f32` and `transpose_u32`. Each has
+/// its own copy of the statics that the function declares, so a shared tile can hold `T`.
+#[proc_macro_attribute]
+pub fn for_types(types: TokenStream, item: TokenStream) -> TokenStream {
+    let function = parse_macro_input!(item as ItemFn);
+    match instances::expand(types.into(), &function) {
+        Ok(instances) => quote!(#(#instances)*).into(),
+        Err(error) => error.into_compile_error().into(),
+    }
 }
 
 /// Marks the module that holds a file's kernels. To the host, each `#[kernel]` in it becomes a
@@ -45,12 +67,23 @@ pub fn address_space(space: TokenStream, item: TokenStream) -> TokenStream {
     let section = Placement { space: &word, name: &name.to_string(), line, file: &file }.section();
     match word.as_str() {
         "shared" => quote! {
-            #[unsafe(link_section = #section)]
+            #[cfg_attr(target_os = "cuda", unsafe(link_section = #section))]
             #item
             #[cfg(target_os = "cuda")]
-            ::kernel_support::note!(word(#SHARED).word(stringify!(#name)).describe::<#ty>());
+            ::kernel_runtime::note!(word(#SHARED).word(stringify!(#name)).describe::<#ty>());
         },
-        "constant" => quote!(#[unsafe(link_section = #section)] #item),
+        "constant" => {
+            let probe = entry::type_probe(&name.to_string(), ty);
+            quote! {
+                #[cfg_attr(target_os = "cuda", used, unsafe(link_section = #section))]
+                #item
+                #[cfg(target_os = "cuda")]
+                const _: () = {
+                    ::kernel_runtime::note!(word(#CONSTANT).word(stringify!(#name)).describe::<#ty>());
+                    #probe
+                };
+            }
+        }
         "global" => quote!(#item),
         _ => {
             let message = "a static can live in `shared`, `constant` or `global` memory";
@@ -77,7 +110,7 @@ pub fn launch_bounds(bounds: TokenStream, item: TokenStream) -> TokenStream {
             // The host checks the bounds' types too, and so sees that their constants are used.
             #(const _: u32 = #bounds;)*
             #[cfg(target_os = "cuda")]
-            ::kernel_support::note!(word(#BOUNDS).word(#name) #(.number((#bounds) as usize))*);
+            ::kernel_runtime::note!(word(#BOUNDS).word(#name) #(.number((#bounds) as usize))*);
         }
     } else {
         let message =

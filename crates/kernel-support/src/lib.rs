@@ -1,13 +1,15 @@
 //! What the course adds to `cuda_std`.
 //!
-//! Kernels use [`warp`], [`tensor`], [`hopper`], [`launch_bounds`] and [`requires!`]. The rest is
-//! what `cuda_std` expects a compiler to supply. On the host everything compiles, so that editors
-//! and clippy work, and nothing runs.
+//! Kernels use [`warp`], [`half`], [`tensor`], [`hopper`], [`for_types`], [`launch_bounds`] and
+//! [`requires!`]. On the host everything compiles, so that editors and clippy work, and nothing runs.
+//!
+//! The feature `runtime` adds what `cuda_std` expects a compiler to supply. Only the copy that
+//! `kernel-builder` makes has it, and all device code can name that copy `kernel_runtime`.
 
 #![no_std]
 #![cfg_attr(
     target_os = "cuda",
-    allow(internal_features),
+    allow(internal_features, unused_features),
     feature(
         asm_experimental_arch,
         const_type_name,
@@ -35,21 +37,43 @@ macro_rules! ptx {
     };
 }
 
+/// Declares functions that `kernel-builder` defines, in `ir/builtins.rs`. On the host they panic.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! builtins {
+    ($(fn $name:ident($($argument:ident: $ty:ty),*) -> $returned:ty;)*) => {
+        #[cfg(target_os = "cuda")]
+        unsafe extern "C" {$(
+            #[link_name = concat!($crate::symbol!(builtin_prefix), stringify!($name))]
+            safe fn $name($($argument: $ty),*) -> $returned;
+        )*}
+        $(
+            #[cfg(not(target_os = "cuda"))]
+            fn $name($(_: $ty),*) -> $returned {
+                panic!("this runs only in a kernel")
+            }
+        )*
+    };
+}
+
+pub mod half;
 #[cfg_attr(not(target_os = "cuda"), allow(unused))]
 pub mod hopper;
-#[cfg(target_os = "cuda")]
+#[cfg(all(target_os = "cuda", feature = "runtime"))]
 #[doc(hidden)]
 pub mod note;
-#[cfg(target_os = "cuda")]
+#[cfg(all(target_os = "cuda", feature = "runtime"))]
 #[doc(hidden)]
 pub mod runtime;
 #[cfg_attr(not(target_os = "cuda"), allow(unused))]
 pub mod tensor;
 pub mod warp;
 
-pub use kernel_macros::launch_bounds;
 #[doc(hidden)]
-pub use kernel_macros::{address_space, kernel};
+pub use kernel_abi::symbol;
+#[doc(hidden)]
+pub use kernel_macros::{address_space, kernel, kernel_on_host};
+pub use kernel_macros::{for_types, launch_bounds};
 
 /// Names the oldest GPU architecture that this module's kernels run on: `requires!(sm_80);`.
 ///
@@ -58,6 +82,6 @@ pub use kernel_macros::{address_space, kernel};
 macro_rules! requires {
     ($architecture:ident) => {
         #[cfg(target_os = "cuda")]
-        $crate::note!(word($crate::note::symbol!(requires)).word(stringify!($architecture)));
+        ::kernel_runtime::note!(word($crate::symbol!(requires)).word(stringify!($architecture)));
     };
 }

@@ -2,7 +2,7 @@
 //!
 //! Going through const evaluation means that type aliases and named constants are resolved.
 
-pub use kernel_abi::symbol;
+use core::marker::PhantomData;
 
 /// The longest note, in bytes.
 pub const CAPACITY: usize = 4096;
@@ -16,34 +16,40 @@ pub struct Note {
 impl Note {
     pub const EMPTY: Self = Self { bytes: [0; CAPACITY], len: 0 };
 
-    pub const fn word(mut self, word: &str) -> Self {
-        let mut i = 0;
-        while i < word.len() {
-            self = self.byte(word.as_bytes()[i]);
-            i += 1;
-        }
-        self.byte(b' ')
+    pub const fn word(&mut self, word: &str) -> &mut Self {
+        self.text(word).text(" ")
     }
 
-    pub const fn number(mut self, number: usize) -> Self {
-        let mut place = if number == 0 { 1 } else { 10usize.pow(number.ilog10()) };
-        while place > 0 {
-            self = self.byte(b'0' + (number / place % 10) as u8);
-            place /= 10;
-        }
-        self.byte(b' ')
+    pub const fn number(&mut self, number: usize) -> &mut Self {
+        self.digits(number).text(" ")
+    }
+
+    pub const fn line(&mut self) -> &mut Self {
+        self.text("\n")
     }
 
     /// The size and the name of `T`.
-    pub const fn describe<T>(self) -> Self {
+    pub const fn describe<T>(&mut self) -> &mut Self {
         self.number(size_of::<T>()).word(core::any::type_name::<T>())
     }
 
-    pub const fn line(self) -> Self {
-        self.byte(b'\n')
+    const fn digits(&mut self, number: usize) -> &mut Self {
+        if number >= 10 {
+            self.digits(number / 10);
+        }
+        self.byte(b'0' + (number % 10) as u8)
     }
 
-    const fn byte(mut self, byte: u8) -> Self {
+    const fn text(&mut self, text: &str) -> &mut Self {
+        let mut i = 0;
+        while i < text.len() {
+            self.byte(text.as_bytes()[i]);
+            i += 1;
+        }
+        self
+    }
+
+    const fn byte(&mut self, byte: u8) -> &mut Self {
         assert!(self.len < CAPACITY, "this kernel's signature is too long");
         self.bytes[self.len] = byte;
         self.len += 1;
@@ -51,10 +57,52 @@ impl Note {
     }
 }
 
+/// A static of this type has rustc describe `T`, in its debug information and in its MIR.
+pub struct Probe<T>(pub PhantomData<fn() -> T>);
+
+/// What an entry takes for a `T` that is passed by value. rustc crashes on a parameter that is
+/// aligned to more than 16 bytes, so such a one travels packed.
+pub type Carrier<T, const IS_PACKED: bool> = <Packing<IS_PACKED> as Carries<T>>::Carrier;
+
+pub struct Packing<const IS_PACKED: bool>;
+
+#[repr(C, packed(16))]
+pub struct Packed<T>(T);
+
+pub trait Carries<T> {
+    type Carrier;
+}
+
+impl<T> Carries<T> for Packing<false> {
+    type Carrier = T;
+}
+
+impl<T> Carries<T> for Packing<true> {
+    type Carrier = Packed<T>;
+}
+
+pub trait Unpack<T> {
+    fn unpack(self) -> T;
+}
+
+impl<T> Unpack<T> for T {
+    #[inline(always)]
+    fn unpack(self) -> T {
+        self
+    }
+}
+
+impl<T> Unpack<T> for Packed<T> {
+    #[inline(always)]
+    fn unpack(self) -> T {
+        self.0
+    }
+}
+
 /// Every thread gets its own copy of each argument.
 #[inline(always)]
-pub fn must_be_copy<T: Copy>(argument: T) -> T {
-    argument
+pub fn argument<T: Copy, C: Unpack<T>>(carrier: C) -> T {
+    carrier.unpack()
 }
 
 #[doc(hidden)]
@@ -63,8 +111,11 @@ macro_rules! note {
     ($($calls:tt)*) => {
         const _: () = {
             #[used]
-            #[unsafe(link_section = $crate::note::symbol!(note_section))]
-            static NOTE: [u8; $crate::note::CAPACITY] = $crate::note::Note::EMPTY.$($calls)*.bytes;
+            #[unsafe(link_section = $crate::symbol!(note_section))]
+            static NOTE: [u8; $crate::note::CAPACITY] = {
+                let mut note = $crate::note::Note::EMPTY;
+                note.$($calls)*.bytes
+            };
         };
     };
 }

@@ -1,10 +1,10 @@
-//! A kernel file, built both ways.
+//! A file or a crate of kernels, built both ways.
 
 use crate::root;
 use anyhow::Result;
 use gpu::Code;
 use kernel_builder::{Flavour, KernelBuilder, Package};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Installs and prepares the kernel tools if that has not been done, saying so.
 pub fn ensure_tools() -> kernel_builder::Result<kernel_builder::tools::Tools> {
@@ -43,6 +43,8 @@ pub struct Built {
     pub optimised: String,
     pub checking: Option<String>,
     pub sources: Vec<(String, String)>,
+    /// The folder that their paths start from.
+    pub root: PathBuf,
 }
 
 impl Built {
@@ -64,15 +66,12 @@ impl Built {
         if builder.cached()?.is_none() || checking.cached()?.is_none() {
             ensure_tools()?;
         }
-        let (optimised, checking) = std::thread::scope(|scope| {
-            let other = scope.spawn(|| checking.build());
-            (builder.build(), other.join().expect("a build does not panic"))
-        });
-        let optimised = optimised?;
+        let (optimised, checking) = builder.build_both()?;
         Ok(Self {
             sources: optimised.sources()?,
             optimised: optimised.text,
-            checking: Some(checking?.text),
+            root: optimised.root,
+            checking: Some(checking.text),
         })
     }
 

@@ -5,9 +5,6 @@
 
 pub use kernel_macros::kernels;
 
-/// What those kernels see as `cuda_std` on the host, where its own macros for printing do not compile.
+/// What those kernels see as `cuda_std` on the host.
 #[doc(hidden)]
-pub mod cuda_std {
-    pub use ::cuda_std::*;
-    pub use std::{print, println};
-}
+pub use cuda_std;

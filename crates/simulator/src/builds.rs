@@ -13,6 +13,12 @@ impl Builds {
         Ok(Self { optimised: load(ptx)?, checking: checking_ptx.map(load).transpose()? })
     }
 
+    /// Where each build keeps the static of this name.
+    pub fn addresses_of(&self, name: &str) -> Vec<u64> {
+        let modules = std::iter::once(&self.optimised).chain(&self.checking);
+        modules.filter_map(|module| module.address_of(name)).collect()
+    }
+
     /// As [`Module::launch`]. Findings and traces come from the checking build, and counters from the
     /// optimised one. So do the results, unless there is an error for them to agree with.
     pub fn launch(

@@ -44,6 +44,9 @@ counters! {
     shared_store_wavefronts,
     /// Wavefronts beyond the fewest that a request of that width needs.
     shared_bank_conflicts,
+    constant_load_requests,
+    /// The different addresses in each request, summed. Constant memory serves them one at a time.
+    constant_load_addresses,
     branches,
     /// Branches at which a warp's threads went different ways.
     divergent_branches,
@@ -77,6 +80,13 @@ pub(crate) fn sectors(offsets: &Row, mask: u32, is_dense: bool) -> u64 {
         }
     }
     count as u64
+}
+
+/// How many different addresses the lanes in `mask` ask for.
+pub(crate) fn addresses(offsets: &Row, mask: u32) -> u64 {
+    let is_first =
+        |lane: &usize| lanes(mask).find(|other| offsets[*other] == offsets[*lane]) == Some(*lane);
+    lanes(mask).filter(is_first).count() as u64
 }
 
 /// The wavefronts of one shared request, and how many of them are bank conflicts.

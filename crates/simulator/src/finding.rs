@@ -32,10 +32,11 @@ pub enum Kind {
     Uninitialised,
     NoProgress,
     Unwritten,
+    Layout,
 }
 
 impl Kind {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Launch,
         Self::OutOfBounds,
         Self::Misaligned,
@@ -46,6 +47,7 @@ impl Kind {
         Self::Uninitialised,
         Self::NoProgress,
         Self::Unwritten,
+        Self::Layout,
     ];
 
     pub fn name(self) -> &'static str {
@@ -60,6 +62,7 @@ impl Kind {
             Self::Uninitialised => "uninitialised",
             Self::NoProgress => "no-progress",
             Self::Unwritten => "unwritten",
+            Self::Layout => "layout",
         }
     }
 

@@ -4,6 +4,7 @@ use crate::error::{Error, PtxError};
 use crate::finding::Location;
 use crate::ptx::{self, File, Function, Operand, Space, Statement, Variable};
 use kernel_abi::header::{self, Header, Passing};
+use kernel_abi::layout::Layout;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
@@ -16,6 +17,8 @@ pub struct Interface {
     /// Source paths by their `.file` numbers.
     pub files: BTreeMap<u32, String>,
     pub kernels: Vec<Kernel>,
+    /// The variables in constant or global memory that the host can fill, each as a value.
+    pub statics: Vec<RustParameter>,
     /// Whether the module holds a [`PanicRecord`](crate::PanicRecord).
     pub can_panic: bool,
 }
@@ -27,6 +30,8 @@ pub struct Kernel {
     pub parameters: Vec<Parameter>,
     /// The Rust signature, where `kernel-builder` made the module.
     pub signature: Option<Vec<RustParameter>>,
+    /// Each type within that signature that has no `repr(C)`, after its parameter's line.
+    pub loose_types: Vec<(u32, String)>,
     /// The size of the shared statics that it uses.
     pub shared_bytes: u64,
     pub max_threads: Option<u64>,
@@ -56,10 +61,25 @@ pub struct RustParameter {
     /// The value's type, or the type of the buffer's elements.
     pub element: String,
     pub element_bytes: u64,
+    /// That type's fields, unless it is a number or an array of them.
+    pub layout: Option<Layout>,
 }
 
 impl RustParameter {
-    fn of(parameter: &header::Parameter) -> Self {
+    /// Without a header, a variable is only so many bytes.
+    fn of_static(variable: &Variable, header: &Header) -> Self {
+        let in_rust = header.constants.iter().find(|constant| constant.name == variable.name);
+        let element =
+            in_rust.map_or(format!("{} bytes", variable.bytes), |constant| constant.ty.clone());
+        let (name, passing) = (variable.name.into(), Passing::Value);
+        Self::of(
+            &header::Parameter { name, passing, element, element_bytes: variable.bytes },
+            header,
+        )
+    }
+
+    fn of(parameter: &header::Parameter, header: &Header) -> Self {
+        let layout = header.type_named(&parameter.element).map(|ty| ty.layout.clone());
         let passing = parameter.passing;
         Self {
             name: parameter.name.clone(),
@@ -71,6 +91,7 @@ impl RustParameter {
             ),
             element: parameter.element.clone(),
             element_bytes: parameter.element_bytes,
+            layout: layout.filter(|layout| layout.bytes() == parameter.element_bytes),
         }
     }
 
@@ -102,8 +123,9 @@ impl Interface {
             let in_rust = header.kernels.iter().find(|kernel| kernel.name == function.name);
             let location =
                 in_rust.map(|kernel| Location { file: kernel.file.clone(), line: kernel.line });
-            let signature =
-                in_rust.map(|kernel| kernel.parameters.iter().map(RustParameter::of).collect());
+            let signature = in_rust.map(|kernel| {
+                kernel.parameters.iter().map(|p| RustParameter::of(p, &header)).collect()
+            });
             let in_ptx = Location { file: Location::PTX.into(), line: function.at.line };
             let parameter =
                 |p: &Variable| Parameter { name: p.name.into(), ty: p.ty.into(), bytes: p.bytes };
@@ -112,6 +134,7 @@ impl Interface {
                 location: location.unwrap_or(in_ptx),
                 parameters: function.parameters.iter().map(parameter).collect(),
                 signature,
+                loose_types: in_rust.map(|kernel| kernel.loose_types.clone()).unwrap_or_default(),
                 shared_bytes: used.fold(0, |end: u64, (_, v)| match v.is_extern {
                     true => end,
                     false => (end.next_multiple_of(v.align) + v.bytes).min(1 << 60),
@@ -123,7 +146,15 @@ impl Interface {
                 reaches,
             }
         };
+        // A `$` marks a name that the builder made up.
+        let has_own_name = |variable: &&Variable| {
+            variable.space != Space::Shared
+                && !variable.name.contains('$')
+                && variable.name != crate::PanicRecord::SYMBOL
+        };
+        let statics = file.variables.iter().filter(has_own_name);
         Self {
+            statics: statics.map(|variable| RustParameter::of_static(variable, &header)).collect(),
             version: file.version,
             target: file.target.into(),
             files: file.files.clone(),
@@ -133,6 +164,18 @@ impl Interface {
                 .iter()
                 .any(|variable| variable.name == crate::PanicRecord::SYMBOL),
         }
+    }
+
+    /// The static that the host can fill under this name.
+    pub fn find_static(&self, name: &str) -> Result<&RustParameter, Error> {
+        self.statics.iter().find(|found| found.name == name).ok_or_else(|| {
+            let names: Vec<_> =
+                self.statics.iter().map(|found| format!("`{}`", found.name)).collect();
+            let known = if names.is_empty() { "none".into() } else { names.join(", ") };
+            Error::Arguments(format!(
+                "there is no static `{name}` for the host to fill; the module has {known}"
+            ))
+        })
     }
 
     pub fn kernel(&self, name: &str) -> Result<&Kernel, Error> {

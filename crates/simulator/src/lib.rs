@@ -35,6 +35,7 @@ pub use error::{Error, PtxError};
 pub use finding::{Finding, Kind, Location, Severity};
 pub use footprint::Reach;
 pub use interface::{Interface, Kernel, Parameter, RustParameter};
+pub use kernel_abi::layout::Layout;
 pub use launch::{AccessKind, Options, Outcome, Stride, Touch, Trace, Tracing};
 pub use memory::Memory;
 pub use occupancy::{Limit, Multiprocessor, Needs, Occupancy};

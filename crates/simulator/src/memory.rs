@@ -120,6 +120,12 @@ pub(crate) enum Owner {
     Module {
         name: String,
     },
+    /// A module, for a variable in constant memory.
+    Constant {
+        name: String,
+        /// Whether it holds only zeros, and is there for the host to fill, which it has not yet.
+        awaits_host: bool,
+    },
     /// A kernel, through `malloc`.
     Heap,
 }
@@ -246,7 +252,18 @@ impl Memory {
         self.allocations.get_mut(id as usize)?.as_mut()
     }
 
+    /// It does nothing outside constant memory.
+    pub(crate) fn set_awaits_host(&mut self, address: u64, awaits: bool) {
+        if let Region::Global(id) = Region::of(address)
+            && let Some(Allocation { owner: Owner::Constant { awaits_host, .. }, .. }) =
+                self.get_mut(id)
+        {
+            *awaits_host = awaits;
+        }
+    }
+
     fn overwrite(&mut self, address: u64, len: usize) -> &mut [u8] {
+        self.set_awaits_host(address, false);
         let (storage, range) = self.locate_mut(address, len);
         storage.mark_written(range.clone());
         &mut storage.bytes[range]

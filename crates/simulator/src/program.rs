@@ -50,11 +50,18 @@ pub struct Module {
     pub(crate) shared: Vec<SharedVariable>,
     /// The address of each global variable, by name.
     pub(crate) globals: Vec<(String, u64)>,
+    /// Whether any of those is in constant memory.
+    pub(crate) has_constants: bool,
 }
 
 impl Module {
     pub fn interface(&self) -> &Interface {
         &self.interface
+    }
+
+    /// The address of a variable in global or constant memory.
+    pub(crate) fn address_of(&self, name: &str) -> Option<u64> {
+        self.globals.iter().find(|(found, _)| found == name).map(|(_, address)| *address)
     }
 
     /// Frees the module's variables.
@@ -241,6 +248,31 @@ pub(crate) enum CollectiveKind {
     Uniform,
     /// The lanes whose value is the same under this mask of bits.
     Match(u64),
+    /// Of 32-bit integers, which are signed or not.
+    Reduce(Reduction, bool),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reduction {
+    Add,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+}
+
+impl Reduction {
+    pub fn combine(self, a: i128, b: i128) -> i128 {
+        match self {
+            Self::Add => a + b,
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+        }
+    }
 }
 
 /// An operation on matrices that are spread over all 32 lanes.

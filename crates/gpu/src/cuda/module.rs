@@ -51,12 +51,7 @@ impl Gpu {
             module.functions.insert(kernel.name.clone(), found);
         }
         if module.interface.can_panic {
-            let (mut address, mut bytes, name) = (0, 0, c_string(PanicRecord::SYMBOL));
-            // SAFETY: the module is loaded.
-            self.call("find a global", || {
-                unsafe { sys::cuModuleGetGlobal_v2(&mut address, &mut bytes, raw, name.as_ptr()) }
-                    .result()
-            })?;
+            let (address, bytes) = module.global(self, PanicRecord::SYMBOL)?;
             module.panic_record = (bytes == PanicRecord::SIZE).then_some(address);
         }
         Ok(module)
@@ -132,6 +127,17 @@ impl Module {
         let finding = Finding::new(Kind::Launch, message, kernel.location.clone())
             .help("use smaller blocks and more of them");
         Err(Error::kernel(vec![finding], &self.sources))
+    }
+
+    /// The address and the size of one of its variables.
+    pub fn global(&self, gpu: &Gpu, name: &str) -> Result<(u64, usize)> {
+        let (mut address, mut bytes, name) = (0, 0, c_string(name));
+        // SAFETY: the module is loaded.
+        gpu.call("find a global", || {
+            unsafe { sys::cuModuleGetGlobal_v2(&mut address, &mut bytes, self.raw, name.as_ptr()) }
+                .result()
+        })?;
+        Ok((address, bytes))
     }
 
     pub fn registers(&self, gpu: &Gpu, kernel: &Kernel) -> Result<u32> {

@@ -46,7 +46,7 @@ pub(super) fn inline_panics(ir: &str) -> String {
 }
 
 /// Lets `edit` change the words of each `attributes #N = { … }`, given its `N`.
-fn edit_groups(ir: &str, edit: impl Fn(&str, &mut Vec<&str>)) -> String {
+pub(super) fn edit_groups(ir: &str, edit: impl Fn(&str, &mut Vec<&str>)) -> String {
     edit_lines(ir, |line| {
         let (group, rest) = line.strip_prefix("attributes #")?.split_once(' ')?;
         let mut words: Vec<&str> = between(rest, "{ ", " }")?.split(' ').collect();

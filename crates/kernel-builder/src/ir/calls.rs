@@ -1,11 +1,7 @@
 //! Operations that `llc` gets wrong or cannot do, as calls to the device's libraries.
 
-use super::{declared, demangled, edit_lines, split_metadata};
-use crate::error::{Error, Result};
+use super::{edit_lines, split_metadata};
 use std::collections::BTreeSet;
-
-/// The functions that the driver itself supplies.
-const SYSTEM_CALLS: [&str; 3] = ["@vprintf", "@malloc", "@free"];
 
 /// These library functions saturate as `as` does.
 const WIDE_CASTS: [(&str, &str); 4] = [
@@ -77,19 +73,6 @@ fn replace_by_calls(ir: &str, call_for: impl Fn(&[&str]) -> Option<Call>) -> Str
     out
 }
 
-/// Refuses a module that calls a function which nothing defines; the driver would reject it later.
-pub(crate) fn check_all_defined(ir: &str, file: &str) -> Result<()> {
-    let is_missing = |name: &&str| !name.starts_with("@llvm.") && !SYSTEM_CALLS.contains(name);
-    let Some(name) = declared(ir).find(is_missing).map(demangled) else { return Ok(()) };
-    Err(Error::Compile(match name.strip_prefix("__nv_") {
-        Some(name) => format!(
-            "error: {file} uses cuda_std's `{name}`, which needs NVIDIA's libdevice\n  \
-             = help: every method of `GpuFloat` works; build the function from those"
-        ),
-        None => format!("error: {file} calls `{name}`, which is not defined on the GPU"),
-    }))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -133,13 +116,5 @@ mod tests {
             &["  %a = call i128 @llvm.fptosi.sat.i128.f32(float %x)"],
             &["  %a = call i128 @__fixsfti(float %x)"],
         );
-    }
-
-    #[test]
-    fn a_function_that_nothing_defines_is_named() {
-        let check = |ir| check_all_defined(ir, "k.rs").map_err(|error| error.to_string());
-        assert_eq!(check("declare void @llvm.trap()\ndeclare i32 @vprintf(ptr, ptr)"), Ok(()));
-        assert!(check("declare float @__nv_j0f(float)").unwrap_err().contains("`j0f`"));
-        assert!(check("declare void @_ZN1a1bE()").unwrap_err().contains("calls `a::b`"));
     }
 }

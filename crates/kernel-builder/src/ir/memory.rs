@@ -40,6 +40,14 @@ pub(super) fn fence_atomics(ir: &str) -> String {
     })
 }
 
+/// `llc` has no `compiler_fence`. An empty `asm!` that may touch memory does the same.
+pub(super) fn compiler_fences(ir: &str) -> String {
+    edit_lines(ir, |line| {
+        let rest = line.strip_prefix("  fence syncscope(\"singlethread\")")?;
+        Some(format!("  call void asm sideeffect \"\", \"~{{memory}}\"(){}", debug_place(rest)))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

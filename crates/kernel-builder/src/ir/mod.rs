@@ -2,26 +2,33 @@
 //! test beside it. rustc and LLVM print one item a line, in a fixed form.
 
 mod attributes;
+mod builtins;
 mod calls;
+mod exports;
+mod layouts;
 mod lines;
 mod memory;
 mod notes;
 mod panics;
+mod pointers;
+mod refusals;
 mod spaces;
+mod tuning;
+mod types;
 
-pub(crate) use calls::check_all_defined;
-pub(crate) use lines::fold_lines;
-pub(crate) use notes::Notes;
+pub(crate) use lines::name_files;
+pub(crate) use notes::{Notes, has_structs};
 
 use crate::builder::Flavour;
-use crate::error::Result;
-use std::path::Path;
+use crate::compile::Tuning;
+use crate::diagnostics::Refusal;
 
 type Pass = fn(&str) -> String;
 
 /// Passes over the kernel's own IR, which decide what is linked in.
 const BEFORE_LINKING: &[Pass] = &[
     notes::drop_notes,
+    exports::export_statics,
     calls::exact_remainders,
     calls::wide_integers_to_floats,
     calls::floats_to_wide_integers,
@@ -34,19 +41,39 @@ const AFTER_LINKING: &[Pass] = &[
     attributes::mark_convergent,
     lines::directives_only,
     memory::fence_atomics,
+    memory::compiler_fences,
 ];
 const OPTIMISED: &[Pass] =
     &[panics::drop_formatter, attributes::inline_panics, memory::widen_copies];
 const CHECKING: &[Pass] = &[panics::drop_unused_formatter];
 
-pub(crate) fn before_linking(ir: &str) -> String {
-    run(BEFORE_LINKING, ir.to_owned())
+pub(crate) fn before_linking(ir: &str, tuning: &Tuning) -> String {
+    let ir = run(BEFORE_LINKING, ir.to_owned());
+    if tuning.fuses { tuning::allow_fusing(&ir) } else { ir }
 }
 
-pub(crate) fn after_linking(ir: &str, flavour: Flavour, root: &Path) -> Result<String> {
-    let placed = spaces::place_statics(ir, flavour, root)?;
+pub(crate) fn after_linking(
+    ir: &str,
+    flavour: Flavour,
+    architecture: &str,
+    tuning: &Tuning,
+) -> Result<String, Refusal> {
+    let placed = spaces::place_statics(&builtins::define_builtins(ir, architecture), flavour)?;
     let own = if flavour == Flavour::Optimised { OPTIMISED } else { CHECKING };
-    Ok(run(own, run(AFTER_LINKING, placed)))
+    let mut passes = [AFTER_LINKING, own].concat();
+    passes.extend(tuning.flushes_subnormals.then_some(tuning::flush_subnormals as Pass));
+    passes.extend(tuning.traps.then_some(tuning::trap_on_panic as Pass));
+    Ok(run(&passes, placed))
+}
+
+pub(crate) fn after_optimising(
+    ir: &str,
+    sources: &[&str],
+    notes: &Notes,
+) -> Result<String, Refusal> {
+    let folded = lines::fold_lines(ir, sources);
+    refusals::check(&folded, sources, notes)?;
+    Ok(pointers::lower_local_atomics(&folded))
 }
 
 fn run(passes: &[Pass], ir: String) -> String {
@@ -61,6 +88,18 @@ fn edit_lines(ir: &str, mut edit: impl FnMut(&str) -> Option<String>) -> String 
         out.push('\n');
     }
     out
+}
+
+/// Replaces each `@symbol` for which `edit` gives other text.
+fn edit_symbols(mut text: &str, edit: impl Fn(&str) -> Option<String>) -> String {
+    let mut out = String::with_capacity(text.len());
+    while let Some(at) = text.find('@') {
+        let symbol = symbol_at(&text[at..]);
+        out += &text[..at];
+        out += edit(symbol).as_deref().unwrap_or(symbol);
+        text = &text[at + symbol.len()..];
+    }
+    out + text
 }
 
 /// An instruction, and the `, !name …` that may follow it.

@@ -1,68 +1,107 @@
 //! Reads the notes that `kernel-support`'s macros leave in the IR.
 
-use super::{between, edit_lines, unescape};
+use super::{between, edit_lines, exports, types, unescape};
+use crate::architecture::{self, ARCHITECTURES};
+use crate::compile::Compiled;
+use crate::diagnostics::Loose;
 use crate::error::{Error, Result};
-use kernel_abi::header::{Header, Kernel, Parameter, Passing, Shared};
+use kernel_abi::header::{Header, Kernel, Static};
 use kernel_abi::marks::BOUNDS;
 use kernel_abi::symbol;
 
 const SECTION: &str = concat!("section \"", symbol!(note_section), "\"");
 
-/// Each architecture that a module may name, with the PTX version that is written for it.
-const ARCHITECTURES: [(&str, u32); 7] = [
-    ("sm_70", 63),
-    ("sm_75", 65),
-    ("sm_80", 70),
-    ("sm_86", 71),
-    ("sm_89", 78),
-    ("sm_90", 80),
-    ("sm_90a", 80),
-];
-
 pub(crate) struct Notes {
-    /// In the order of the source.
-    pub kernels: Vec<Kernel>,
-    pub shared: Vec<Shared>,
+    /// All but its fingerprint and its sources. It has at least one kernel.
+    pub header: Header<'static>,
     /// A kernel's name, then its launch bounds.
     pub bounds: Vec<Vec<String>>,
-    pub architecture: &'static str,
-    pub ptx_version: u32,
+    /// The newest that is required, as its place in [`ARCHITECTURES`].
+    pub architecture: usize,
 }
 
 impl Notes {
-    pub fn read(ir: &str, file: &str) -> Result<Self> {
-        let (mut kernels, mut bounds, mut newest) = (Vec::new(), Vec::new(), 0);
-        let mut shared = Vec::new();
-        for line in ir.lines().filter(|line| line.contains(SECTION)) {
-            let note = unescape(between(line, " c\"", "\"").unwrap_or_default());
-            let note = note.trim_end_matches('\0');
+    /// `ir` is that of `compiled`, with its statics exported.
+    pub fn read(ir: &str, compiled: &Compiled) -> Result<Self> {
+        let file = &compiled.sources[0];
+        let (mut header, mut bounds, mut newest) = (Header::default(), Vec::new(), 0);
+        for note in notes(ir) {
             let words: Vec<_> = note.split_whitespace().collect();
             match words[..] {
                 [BOUNDS, ..] => bounds.push(words[1..].iter().map(|w| w.to_string()).collect()),
                 [symbol!(requires), name] => newest = newest.max(architecture(name, file)?),
                 _ => {
-                    let header = Header::from_lines(note.lines());
-                    kernels.extend(header.kernels);
-                    shared.extend(header.shared);
+                    let part = Header::from_lines(note.lines());
+                    header.kernels.extend(part.kernels);
+                    header.shared.extend(part.shared);
+                    header.constants.extend(part.constants);
                 }
             }
         }
-        if kernels.is_empty() {
+        if header.kernels.is_empty() {
             return Err(Error::Compile(format!(
                 "error: {file} holds no kernel\n  = help: a kernel is a `pub unsafe fn` with `#[kernel]` above it"
             )));
         }
-        kernels.sort_by_key(|kernel| (kernel.file.clone(), kernel.line, kernel.name.clone()));
-        for parameter in kernels.iter_mut().flat_map(|kernel| &mut kernel.parameters) {
-            as_the_host_sees(parameter);
-        }
-        for Shared { ty, .. } in &mut shared {
+        header
+            .kernels
+            .sort_by_key(|kernel| (kernel.file.clone(), kernel.line, kernel.name.clone()));
+        compiled
+            .loose_types
+            .iter()
+            .for_each(|loose| add_to_its_kernels(loose, &mut header.kernels));
+        for Static { ty, .. } in &mut header.shared {
             *ty = ty.replace("core::mem::maybe_uninit::", "");
         }
-        shared.sort();
-        shared.dedup();
-        let (architecture, ptx_version) = ARCHITECTURES[newest];
-        Ok(Self { kernels, shared, bounds, architecture, ptx_version })
+        header.shared.sort();
+        header.shared.dedup();
+        header
+            .constants
+            .retain(|constant| ir.contains(&format!("\n{}{} = ", exports::PREFIX, constant.name)));
+        header.constants.sort();
+        header.constants.dedup_by(|later, first| later.name == first.name);
+        types::name_for_the_host(&mut header, compiled);
+        Ok(Self { header, bounds, architecture: newest })
+    }
+
+    /// The kernel whose entry a tool's complaint names, or else the first.
+    pub fn kernel_named_in(&self, complaint: &str) -> &Kernel {
+        let mut words = complaint.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let name = words.find_map(|word| word.strip_prefix(symbol!(entry_prefix)));
+        let kernels = &self.header.kernels;
+        kernels.iter().find(|kernel| Some(&*kernel.name) == name).unwrap_or(&kernels[0])
+    }
+}
+
+fn notes(ir: &str) -> impl Iterator<Item = String> {
+    let lines = ir.lines().filter(|line| line.contains(SECTION));
+    lines.map(|line| unescape(between(line, " c\"", "\\00").unwrap_or_default()))
+}
+
+/// Whether a parameter or a constant is more than numbers, and so needs its layout read.
+pub(crate) fn has_structs(ir: &str) -> bool {
+    notes(ir).any(|note| {
+        let Header { kernels, constants, .. } = Header::from_lines(note.lines());
+        let elements = kernels
+            .iter()
+            .flat_map(|kernel| &kernel.parameters)
+            .map(|parameter| &parameter.element);
+        elements
+            .chain(constants.iter().map(|constant| &constant.ty))
+            .any(|ty| !types::is_numbers(ty))
+    })
+}
+
+/// A parameter belongs to the kernel that starts last before it. A generic one is several, on one line.
+fn add_to_its_kernels(Loose { file, line, name }: &Loose, kernels: &mut [Kernel]) {
+    let is_before = |kernel: &&Kernel| kernel.file == *file && kernel.line <= *line;
+    let start = kernels.iter().filter(is_before).map(|kernel| kernel.line).max();
+    for kernel in
+        kernels.iter_mut().filter(|kernel| kernel.file == *file && Some(kernel.line) == start)
+    {
+        if kernel.loose_types.iter().all(|(_, known)| known != name) {
+            kernel.loose_types.push((*line, name.clone()));
+        }
     }
 }
 
@@ -75,39 +114,17 @@ pub(super) fn drop_notes(ir: &str) -> String {
 }
 
 fn architecture(name: &str, file: &str) -> Result<usize> {
-    ARCHITECTURES.iter().position(|(known, _)| *known == name).ok_or_else(|| {
+    architecture::position(name).ok_or_else(|| {
         let known = ARCHITECTURES.map(|(known, _)| known).join(", ");
         Error::Compile(format!("error: {file} requires `{name}`, which is none of {known}"))
     })
-}
-
-/// To the host an atomic or a cell is a plain number that the kernel may write.
-fn as_the_host_sees(parameter: &mut Parameter) {
-    let element = parameter.element.as_str();
-    let (path, inner) = match element.strip_suffix('>').and_then(|rest| rest.split_once('<')) {
-        Some((path, inner)) => (path, Some(inner)),
-        None => (element, None),
-    };
-    let is_library = path.starts_with("core::") || path.starts_with("cuda_std::");
-    let (element, is_cell) = match (path.rsplit("::").next().unwrap_or(path), inner) {
-        _ if !is_library => (element.replace("kernel::", ""), false),
-        ("MaybeUninit", Some(inner)) => (inner.to_owned(), false),
-        ("Atomic" | "UnsafeCell", Some(inner)) => (inner.to_owned(), true),
-        (name, _) => match name.split_once("Atomic") {
-            Some((_, number)) => (number.to_lowercase(), true),
-            None => (element.to_owned(), false),
-        },
-    };
-    parameter.element = element;
-    if let Passing::Slice { writable } | Passing::Pointer { writable } = &mut parameter.passing {
-        *writable |= is_cell;
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::ir::expect;
+    use kernel_abi::header::Passing;
 
     #[test]
     fn notes_give_signatures_bounds_and_the_newest_architecture() {
@@ -118,13 +135,15 @@ mod tests {
             r"bounds early 128 2 ",
             r"requires sm_75 ",
         ]
-        .map(|note| format!("@NOTE = constant [9 x i8] c\"{note}\", section \"kernel.note\""));
-        let notes = Notes::read(&ir.join("\n"), "k.rs").unwrap();
-        assert_eq!([&notes.kernels[0].name, &notes.kernels[1].name], ["early", "late"]);
-        let bins = &notes.kernels[0].parameters[0];
+        .map(|note| format!("@NOTE = constant [9 x i8] c\"{note}\\00\", section \"kernel.note\""));
+        let compiled = Compiled { sources: vec!["k.rs".into()], ..Compiled::default() };
+        let notes = Notes::read(&ir.join("\n"), &compiled).unwrap();
+        let kernels = &notes.header.kernels;
+        assert_eq!([&kernels[0].name, &kernels[1].name], ["early", "late"]);
+        let bins = &kernels[0].parameters[0];
         assert_eq!((&*bins.element, bins.passing), ("u32", Passing::Slice { writable: true }));
         assert_eq!(notes.bounds, [["early", "128", "2"]]);
-        assert_eq!(notes.architecture, "sm_80");
+        assert_eq!(ARCHITECTURES[notes.architecture].0, "sm_80");
     }
 
     #[test]

@@ -1,13 +1,10 @@
 //! Moves tagged statics into shared or constant memory.
 
-use super::{between, symbol_at, unescape};
+use super::{between, edit_lines, edit_symbols, exports, symbol_at, unescape};
 use crate::builder::Flavour;
-use crate::error::{Error, Result};
-use crate::paths::read;
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use crate::diagnostics::Refusal;
 use kernel_abi::marks::Placement;
 use std::collections::HashMap;
-use std::path::Path;
 
 /// The name that `cuda_std::shared::dynamic_shared_mem` refers to.
 const DYNAMIC: &str = "@_Zcuda_std_dyn_shared";
@@ -16,25 +13,27 @@ const CONSTANT: u32 = 4;
 
 /// Redeclares each tagged static in its address space, and casts back wherever it is used, so
 /// that the rest of the code stays valid. `opt` then removes the casts.
-pub(super) fn place_statics(ir: &str, flavour: Flavour, root: &Path) -> Result<String> {
+pub(super) fn place_statics(ir: &str, flavour: Flavour) -> Result<String, Refusal> {
     let mut moved = HashMap::new();
     for line in ir.lines().filter(|line| line.starts_with('@')) {
-        if let Some(placed) = redeclare(line, flavour, root)? {
+        if let Some(placed) = redeclare(line, flavour)? {
             moved.insert(symbol_at(line), placed);
         }
     }
-    let mut out = String::with_capacity(ir.len());
-    for line in ir.lines() {
-        match line.starts_with('@').then(|| moved.get(symbol_at(line))).flatten() {
-            Some((_, declaration)) => out += declaration,
-            None => cast_uses(line, &moved, &mut out),
-        }
-        out.push('\n');
-    }
-    Ok(out)
+    let cast = |symbol: &str| {
+        moved
+            .get(symbol)
+            .map(|(space, _)| format!("addrspacecast (ptr addrspace({space}) {symbol} to ptr)"))
+    };
+    Ok(edit_lines(ir, |line| {
+        let placed = line.starts_with('@').then(|| moved.get(symbol_at(line))).flatten();
+        Some(
+            placed.map_or_else(|| edit_symbols(line, cast), |(_, declaration)| declaration.clone()),
+        )
+    }))
 }
 
-fn redeclare(line: &str, flavour: Flavour, root: &Path) -> Result<Option<(u32, String)>> {
+fn redeclare(line: &str, flavour: Flavour) -> Result<Option<(u32, String)>, Refusal> {
     let symbol = symbol_at(line);
     if symbol == DYNAMIC {
         return Ok(Some((
@@ -53,14 +52,15 @@ fn redeclare(line: &str, flavour: Flavour, root: &Path) -> Result<Option<(u32, S
     let align =
         line.rsplit_once(", align ").map_or("1", |(_, rest)| rest.split(',').next().unwrap_or("1"));
     if placement.space == "constant" {
-        return Ok(Some((
-            CONSTANT,
-            format!("{symbol} = internal addrspace(4) constant {value}, align {align}"),
-        )));
+        // The host may change an exported one between launches, so its first value says nothing.
+        let kind = match symbol.starts_with(exports::PREFIX) {
+            true => "addrspace(4) externally_initialized global",
+            false => "internal addrspace(4) constant",
+        };
+        return Ok(Some((CONSTANT, format!("{symbol} = {kind} {value}, align {align}"))));
     }
     if !value.ends_with(" undef") && !value.starts_with("<{}>") {
-        let source = read(&root.join(placement.file)).unwrap_or_default();
-        return Err(initialised_shared(placement, &source));
+        return Err(initialised_shared(placement));
     }
     // This stops LLVM from concluding that memory which nobody wrote holds whatever suits it.
     let opaque = if flavour == Flavour::Checking { "externally_initialized " } else { "" };
@@ -70,35 +70,17 @@ fn redeclare(line: &str, flavour: Flavour, root: &Path) -> Result<Option<(u32, S
     )))
 }
 
-fn cast_uses(mut line: &str, moved: &HashMap<&str, (u32, String)>, out: &mut String) {
-    while let Some(at) = line.find('@') {
-        let symbol = symbol_at(&line[at..]);
-        *out += &line[..at];
-        match moved.get(symbol) {
-            Some((space, _)) => {
-                *out += &format!("addrspacecast (ptr addrspace({space}) {symbol} to ptr)")
-            }
-            None => *out += symbol,
-        }
-        line = &line[at + symbol.len()..];
+fn initialised_shared(Placement { name, line, file, .. }: Placement) -> Refusal {
+    Refusal {
+        file: file.into(),
+        line,
+        word: name.into(),
+        title: format!("the shared static `{name}` has an initial value, which a GPU would ignore"),
+        note: "shared memory starts each block holding whatever was there before".into(),
+        help: "declare it as `[MaybeUninit<T>; N] = [MaybeUninit::uninit(); N]`, \
+               and have the threads fill it"
+            .into(),
     }
-    *out += line;
-}
-
-fn initialised_shared(Placement { name, line, file, .. }: Placement, source: &str) -> Error {
-    let code = source.lines().nth(line.saturating_sub(1)).unwrap_or_default();
-    let start = code.find(name).unwrap_or(0);
-    let mark = AnnotationKind::Primary.span(start..code.len().min(start + name.len()));
-    let title =
-        format!("the shared static `{name}` has an initial value, which a GPU would ignore");
-    let note = "shared memory starts each block holding whatever was there before";
-    let help = "declare it as `[MaybeUninit<T>; N] = [MaybeUninit::uninit(); N]`, \
-                and have the threads fill it";
-    let group = (Level::ERROR.primary_title(title))
-        .element(Snippet::source(code).path(file).line_start(line).annotation(mark))
-        .element(Level::NOTE.message(note))
-        .element(Level::HELP.message(help));
-    Error::Compile(Renderer::plain().render(&[group]))
 }
 
 #[cfg(test)]
@@ -110,7 +92,7 @@ mod tests {
         r#"@TILE = internal global [8 x i8] undef, section "kernel.shared:TILE:2:k.rs", align 4"#;
 
     fn place(flavour: Flavour) -> impl Fn(&str) -> String {
-        move |ir| place_statics(ir, flavour, Path::new("")).unwrap()
+        move |ir| place_statics(ir, flavour).unwrap()
     }
 
     #[test]
@@ -146,7 +128,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("k.rs"), "\nstatic mut TILE: u64 = 0;").unwrap();
         let ir = TILE.replace("undef", "zeroinitializer");
-        let error = place_statics(&ir, Flavour::Optimised, folder.path()).unwrap_err().to_string();
+        let error = place_statics(&ir, Flavour::Optimised)
+            .unwrap_err()
+            .into_error(folder.path())
+            .to_string();
         let quoted = "k.rs:2:12\n  |\n2 | static mut TILE: u64 = 0;\n  |            ^^^^\n";
         assert!(error.contains(quoted), "{error}");
     }

@@ -1,27 +1,18 @@
 //! What `cuda_std::GpuFloat` and `cuda_std::intrinsics` call, in place of NVIDIA's libdevice.
 //!
-//! An operation that is one instruction uses it; the rest come from the `libm` crate. A kernel that
-//! calls a function missing here is refused by `kernel-builder`, which names it.
+//! An operation that is one instruction uses it; the rest come from the `libm` crate. Those that
+//! it lacks are in `special.rs`.
 
 use core::arch::asm;
 use core::intrinsics;
 
-macro_rules! export {
-    ($($name:ident ($($argument:ident: $ty:ty),*) $(-> $returned:ty)? = $body:expr;)*) => {$(
-        #[unsafe(export_name = concat!("__nv_", stringify!($name)))]
-        unsafe extern "C" fn $name($($argument: $ty),*) $(-> $returned)? {
-            $body
-        }
-    )*};
-}
-
 /// Functions that `libm` has under the same name, for `f64` and for `f32`.
 macro_rules! from_libm {
-    (($x:ident): $($double:ident $single:ident),*) => {$(export! {
+    (($x:ident): $($double:ident $single:ident),*) => {$(libdevice! {
         $double($x: f64) -> f64 = libm::$double($x);
         $single($x: f32) -> f32 = libm::$single($x);
     })*};
-    (($x:ident, $y:ident): $($double:ident $single:ident),*) => {$(export! {
+    (($x:ident, $y:ident): $($double:ident $single:ident),*) => {$(libdevice! {
         $double($x: f64, $y: f64) -> f64 = libm::$double($x, $y);
         $single($x: f32, $y: f32) -> f32 = libm::$single($x, $y);
     })*};
@@ -62,7 +53,7 @@ macro_rules! approx {
     }};
 }
 
-export! {
+libdevice! {
     sqrt(x: f64) -> f64 = intrinsics::sqrtf64(x);
     sqrtf(x: f32) -> f32 = intrinsics::sqrtf32(x);
     rsqrt(x: f64) -> f64 = 1.0 / intrinsics::sqrtf64(x);
@@ -98,9 +89,43 @@ export! {
     ilogbf(x: f32) -> i32 = libm::ilogbf(x);
     sincos(x: f64, sin: *mut f64, cos: *mut f64) = unsafe { (*sin, *cos) = libm::sincos(x) };
     sincosf(x: f32, sin: *mut f32, cos: *mut f32) = unsafe { (*sin, *cos) = libm::sincosf(x) };
+    nearbyint(x: f64) -> f64 = intrinsics::round_ties_even_f64(x);
+    nearbyintf(x: f32) -> f32 = intrinsics::round_ties_even_f32(x);
+    llrint(x: f64) -> i64 = intrinsics::round_ties_even_f64(x) as i64;
+    llrintf(x: f32) -> i64 = intrinsics::round_ties_even_f32(x) as i64;
+    llround(x: f64) -> i64 = libm::round(x) as i64;
+    llroundf(x: f32) -> i64 = libm::roundf(x) as i64;
+    jn(order: i32, x: f64) -> f64 = libm::jn(order, x);
+    jnf(order: i32, x: f32) -> f32 = libm::jnf(order, x);
+    yn(order: i32, x: f64) -> f64 = libm::yn(order, x);
+    ynf(order: i32, x: f32) -> f32 = libm::ynf(order, x);
+    frexp(x: f64, exponent: *mut i32) -> f64 = unsafe { store_second(libm::frexp(x), exponent) };
+    frexpf(x: f32, exponent: *mut i32) -> f32 = unsafe { store_second(libm::frexpf(x), exponent) };
+    modf(x: f64, whole: *mut f64) -> f64 = unsafe { store_second(libm::modf(x), whole) };
+    modff(x: f32, whole: *mut f32) -> f32 = unsafe { store_second(libm::modff(x), whole) };
+    remquo(x: f64, y: f64, bits: *mut i32) -> f64 = unsafe { store_second(libm::remquo(x, y), bits) };
+    remquof(x: f32, y: f32, bits: *mut i32) -> f32 = unsafe { store_second(libm::remquof(x, y), bits) };
+    fast_exp10f(x: f32) -> f32 = approx!("ex2", x * core::f32::consts::LOG2_10);
+    fast_log10f(x: f32) -> f32 = approx!("lg2", x) * core::f32::consts::LOG10_2;
+    fast_powf(x: f32, y: f32) -> f32 = {
+        let logarithm = approx!("lg2", x);
+        approx!("ex2", y * logarithm)
+    };
+    fast_fdividef(x: f32, y: f32) -> f32 = x * approx!("rcp", y);
+    fast_tanf(x: f32) -> f32 = approx!("sin", x) / approx!("cos", x);
+    fast_sincosf(x: f32, sin: *mut f32, cos: *mut f32) = {
+        let both = (approx!("sin", x), approx!("cos", x));
+        unsafe { (*sin, *cos) = both }
+    };
     fast_sinf(x: f32) -> f32 = approx!("sin", x);
     fast_cosf(x: f32) -> f32 = approx!("cos", x);
     fast_log2f(x: f32) -> f32 = approx!("lg2", x);
     fast_logf(x: f32) -> f32 = approx!("lg2", x) * core::f32::consts::LN_2;
     fast_expf(x: f32) -> f32 = approx!("ex2", x * core::f32::consts::LOG2_E);
+}
+
+/// C returns a second result through a pointer.
+unsafe fn store_second<A, B>((first, second): (A, B), place: *mut B) -> A {
+    unsafe { *place = second };
+    first
 }

@@ -1,7 +1,20 @@
 //! The symbols that `cuda_std` and `core` expect someone else to define.
 
+/// Defines functions of libdevice, NVIDIA's library of mathematics, under the names that it gives them.
+macro_rules! libdevice {
+    ($($name:ident ($($argument:ident: $ty:ty),*) $(-> $returned:ty)? = $body:expr;)*) => {$(
+        #[unsafe(export_name = concat!("__nv_", stringify!($name)))]
+        unsafe extern "C" fn $name($($argument: $ty),*) $(-> $returned)? {
+            $body
+        }
+    )*};
+}
+
+mod bits;
 mod math;
 pub mod panic;
+mod rounded;
+mod special;
 mod thread;
 
 use core::ffi::c_void;

@@ -1,6 +1,6 @@
-//! Each trap on the way from Rust to PTX, and what a kernel that does not compile is told.
+//! Each trap on the way from Rust to PTX.
 
-use crate::{built, expect_result, expect_text, need_tools, run};
+use crate::{built, compile, expect_result, expect_text, need_tools, run};
 use anyhow::{Context, Result, ensure};
 use kernel_builder::KernelBuilder;
 use testing::Suite;
@@ -15,28 +15,11 @@ const RESULTS: &[(&str, &str)] = &[
     ("collectives 1 64 u32[_;8]", "out = 39 33 35 34 15 32 0 1"),
 ];
 
-/// Source that follows `use cuda_std::*;` on line 1, and what its error must say.
-#[rustfmt::skip]
-const REFUSED: &[(&str, &str, &[&str])] = &[
-    ("type_error", "#[kernel]\npub unsafe fn k(out: *mut f32) {\n    *out = 1.0f64;\n}", &["error[E0308]: mismatched types", "k.rs:4:12"]),
-    ("mutable_slice", "#[kernel]\npub unsafe fn k(out: &mut [f32]) {}", &["cannot take `&mut`", "k.rs:3:"]),
-    ("safe_kernel", "#[kernel]\npub fn k() {}", &["must be an `unsafe fn`", "k.rs:3:"]),
-    ("result", "#[kernel]\npub unsafe fn k() -> u32 { 1 }", &["cannot return a value", "k.rs:3:"]),
-    ("no_kernel", "pub fn k() {}", &["holds no kernel"]),
-    ("shared_initialiser", "#[address_space(shared)]\nstatic mut TILE: [f32; 8] = [0.0; 8];\n#[kernel]\npub unsafe fn k(out: *mut f32) { *out = TILE[1]; }", &["`TILE` has an initial value", "k.rs:3"]),
-    ("libdevice", "#[kernel]\npub unsafe fn k(out: *mut f32) { *out = intrinsics::erfinvf(*out); }", &["`erfinvf`", "libdevice"]),
-];
-
 pub fn add(suite: &mut Suite) {
     for (launch, expected) in RESULTS {
         let name = launch.split(' ').next().unwrap_or_default();
         suite.on_both(&format!("trap::{name}"), |device| {
             expect_result(device, "traps.rs", launch, expected)
-        });
-    }
-    for (name, source, words) in REFUSED {
-        suite.test(&format!("refused::{name}"), || {
-            expect_text(&compile(source)?.err().context("it compiled")?.to_string(), words)
         });
     }
     suite.test("trap::arrays_stay_in_registers", || {
@@ -114,16 +97,6 @@ pub fn add(suite: &mut Suite) {
     });
 }
 
-fn compile(source: &str) -> Result<kernel_builder::Result<kernel_builder::Ptx>> {
-    need_tools()?;
-    let folder = tempfile::tempdir()?;
-    std::fs::write(folder.path().join("k.rs"), format!("use cuda_std::*;\n{source}"))?;
-    Ok(KernelBuilder::new(folder.path().join("k.rs")).build())
-}
-
-/// The optimised PTX of one kernel in `traps.rs`.
 fn entry(kernel: &str) -> Result<String> {
-    let ptx = built("traps.rs")?.optimised;
-    let (_, rest) = ptx.split_once(&format!(".entry {kernel}(")).context("no such kernel")?;
-    Ok(rest.split("\n}").next().unwrap_or(rest).to_owned())
+    crate::entry("traps.rs", kernel)
 }

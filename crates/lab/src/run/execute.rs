@@ -3,8 +3,8 @@
 use crate::Built;
 use anyhow::Result;
 use gpu::{Arg, Buffer, Counters, Device, Finding, Kind, LaunchConfig, Module, SimOptions, Stream};
-use simulator::arguments::{self, Array, Value};
-use simulator::{Location, limits};
+use simulator::arguments::{self, Array, Bound, Number, Style, Value};
+use simulator::{Layout, Location, limits};
 use std::time::{Duration, Instant};
 
 /// How long a GPU gets for the default number of steps.
@@ -14,12 +14,29 @@ const GPU_PATIENCE: Duration = Duration::from_secs(10);
 pub struct Ran {
     /// By parameter name. There are none after a GPU has crashed or hung.
     pub buffers: Vec<(String, Array)>,
+    /// The layout of each parameter that has one, by its name.
+    pub layouts: Vec<(String, Layout)>,
     pub findings: Vec<Finding>,
     /// `None` on a GPU.
     pub counters: Option<Counters>,
     pub lines: Vec<(Location, Counters)>,
     /// What the kernel printed on the simulator. A GPU's driver prints for itself.
     pub output: String,
+}
+
+impl Ran {
+    /// Each element of one of its buffers, as text. One that was given as structs is shown as structs.
+    pub fn elements<'r>(
+        &'r self,
+        name: &str,
+        array: &'r Array,
+        style: Style,
+    ) -> Box<dyn ExactSizeIterator<Item = String> + 'r> {
+        match self.layouts.iter().find(|(found, _)| found == name && array.number == Number::RAW) {
+            Some((_, layout)) => Box::new(array.structs(layout, style)),
+            None => Box::new(array.elements().map(style.number)),
+        }
+    }
 }
 
 /// `keeps_stdout_clear` sends what the kernel prints to standard error.
@@ -33,12 +50,14 @@ pub fn execute(
     keeps_stdout_clear: bool,
 ) -> Result<Ran> {
     let module = built.with_code(|code| device.load_module(code))?;
-    let values = arguments::bind(
-        module.interface().kernel(kernel)?,
-        texts,
-        built.checking.is_none(),
-        super::npy::load,
-    )?;
+    let is_bare = built.checking.is_none();
+    let Bound { values, statics, warnings } =
+        arguments::bind_all(module.interface(), kernel, texts, is_bare, super::npy::load)?;
+    for (name, bytes) in &statics {
+        device.default_stream().set_static(&module, name, Arg::bytes(bytes))?;
+    }
+    let parameters = module.interface().kernel(kernel)?.signature.iter().flatten();
+    let layouts = parameters.filter_map(|p| Some((p.name.clone(), p.layout.clone()?))).collect();
     device.set_sim_options(SimOptions { max_steps, ..SimOptions::checked() });
     let launch =
         Launch { stream: device.default_stream(), module, kernel, config, values, max_steps };
@@ -59,7 +78,8 @@ pub fn execute(
     if keeps_stdout_clear {
         eprint!("{}", ran.output);
     }
-    Ok(ran)
+    ran.findings.extend(warnings);
+    Ok(Ran { layouts, ..ran })
 }
 
 struct Launch<'k> {

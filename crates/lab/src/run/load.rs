@@ -36,6 +36,13 @@ pub fn text(file: &Path) -> Result<String> {
 
 pub fn kernels(file: &Path) -> Result<Built> {
     let name = file.display();
+    if file.is_dir() {
+        ensure!(
+            file.join("Cargo.toml").is_file(),
+            "{name} is not a file, and has no Cargo.toml to make it a crate"
+        );
+        return Built::from(KernelBuilder::new(file).colour(true));
+    }
     let text = text(file)?;
     if has_ending(file, "ptx") {
         let ptx = text.replace('\r', "\n");
@@ -43,6 +50,7 @@ pub fn kernels(file: &Path) -> Result<Built> {
             sources: vec![(simulator::Location::PTX.into(), ptx.clone())],
             optimised: ptx,
             checking: None,
+            root: Default::default(),
         });
     }
     // The builder counts paths from the file's own folder, so rustc's messages get the rest here.

@@ -17,17 +17,19 @@ use simulator::limits;
 use std::path::{Path, PathBuf};
 
 pub const ARGUMENT_HELP: &str = "\
-Give one ARG for each of the kernel's parameters, in any primitive number type:
+Give one ARG for each of the kernel's parameters, in any primitive number type, f16 or bf16:
   'f32[1,2.5,-3]'   these numbers        'u64[1..51]'   1, 2, … 50
   'f32[0;256]'      256 zeros            'f32[_;256]'   room for 256, never written
   x.npy             a NumPy file         5  or  2.5     a plain value
+  '{a: 2.5, n: 3}'  a struct             '[{…}, {…}]'   a buffer of them
+One more, such as 'W=f32[1,2]', fills the static W in constant memory.
 
 The exit status is 0 for a clean run or only warnings, 1 for an error in the kernel, and 2 if it
 could not be run.";
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// A .rs file of cuda_std kernels, or a .ptx file from any compiler
+    /// A .rs file of cuda_std kernels, the folder of a crate of them, or a .ptx file from any compiler
     file: PathBuf,
     /// The kernel's name. Without one, the file is a whole program, and its `fn main` is run
     #[arg(requires_all = ["grid", "block"])]
@@ -122,9 +124,10 @@ fn run(args: &Args) -> Result<bool> {
 
 /// Makes each path one that the reader's terminal can open.
 fn name_files_as_typed(file: &Path, built: &mut Built, ran: &mut Ran) {
-    let is_rust = built.checking.is_some();
+    let (is_rust, root) = (built.checking.is_some(), built.root.clone());
     let rename = |path: &mut String| match path.as_str() {
         simulator::Location::PTX => *path = file.display().to_string(),
+        _ if file.is_dir() => *path = from_here(&root.join(&*path)),
         _ if is_rust => *path = file.with_file_name(&*path).display().to_string(),
         _ => {}
     };
@@ -134,4 +137,10 @@ fn name_files_as_typed(file: &Path, built: &mut Built, ran: &mut Ran) {
         rename(&mut finding.location.file);
         finding.related.iter_mut().for_each(|(location, _)| rename(&mut location.file));
     }
+}
+
+/// A whole path, without the current folder at its start.
+fn from_here(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(path).display().to_string()
 }

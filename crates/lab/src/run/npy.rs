@@ -1,6 +1,7 @@
 //! NumPy's `.npy` files.
 
 use anyhow::{Context, Result, bail, ensure};
+use gpu::f16;
 use npy_file::Npy;
 use simulator::arguments::{Array, Number, check_size};
 use std::path::Path;
@@ -11,7 +12,9 @@ pub(super) fn load(path: &str, room: u64) -> Result<Array> {
 
 fn read(path: &Path, room: u64) -> Result<Array> {
     let file = Npy::open(path)?;
-    let number = Number::named(&file.element).with_context(|| {
+    // NumPy has no bf16. JAX's `ml_dtypes` gives it one, which is saved as two bytes of no type.
+    let element = if file.element.ends_with("V2") { "bf16" } else { &file.element };
+    let number = Number::named(element).with_context(|| {
         format!("its type, {}, is not one of Rust's number types", file.element)
     })?;
     ensure!(
@@ -32,10 +35,11 @@ pub(super) fn save(path: &Path, array: &Array) -> Result<()> {
                     let decode = |bytes: &[u8]| $ty::from_le_bytes(std::array::from_fn(|i| bytes[i]));
                     npy_file::save(path, shape, elements.map(decode))
                 })*
+                "bf16" => npy_file::save_untyped(path, shape, 2, &array.bytes),
                 "bool" => npy_file::save(path, shape, elements.map(|bytes| bytes[0] != 0)),
                 other => bail!("cannot write {}: NumPy has no type for {other}", path.display()),
             }
         };
     }
-    save_as!(u8 u16 u32 u64 i8 i16 i32 i64 f32 f64)
+    save_as!(u8 u16 u32 u64 i8 i16 i32 i64 f16 f32 f64)
 }

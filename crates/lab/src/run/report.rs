@@ -5,6 +5,7 @@ use crate::Built;
 use course::{Table, grouped};
 use gpu::{Counters, Device};
 use serde_json::{Map, Value, json};
+use simulator::arguments::Style;
 use std::io::Write;
 
 /// Longer buffers are shown by their two ends.
@@ -15,15 +16,25 @@ pub(super) fn print(text: &str) {
     let _ = writeln!(anstream::stdout(), "{text}");
 }
 
-pub(super) fn json(device: &Device, ran: &Ran) -> String {
-    // Written out here because JSON libraries round 128-bit integers and widen an f32's digits.
-    let element = |text: Option<String>| match text {
+const FOR_PEOPLE: Style = Style { quote: "", number: |text| text.unwrap_or("_".into()) };
+
+/// Written out here because JSON libraries round 128-bit integers and widen an f32's digits.
+const AS_JSON: Style = Style {
+    quote: "\"",
+    number: |text| match text {
         None => "null".to_owned(),
         Some(text) if text == "NaN" || text.ends_with("inf") => format!("\"{text}\""),
         Some(text) => text,
-    };
+    },
+};
+
+pub(super) fn json(device: &Device, ran: &Ran) -> String {
     let buffer = |(name, array): &(String, Array)| {
-        format!("{}:[{}]", json!(name), array.elements().map(element).collect::<Vec<_>>().join(","))
+        format!(
+            "{}:[{}]",
+            json!(name),
+            ran.elements(name, array, AS_JSON).collect::<Vec<_>>().join(",")
+        )
     };
     let buffers: Vec<String> = ran.buffers.iter().map(buffer).collect();
     let findings: Value = (ran.findings.iter())
@@ -64,7 +75,7 @@ pub(super) fn text(device: &Device, reason: &str, built: &Built, ran: &Ran) -> S
     parts.push(
         ran.buffers
             .iter()
-            .map(|(name, array)| format!("{name} = {}", preview(array)))
+            .map(|(name, array)| format!("{name} = {}", preview(ran, name, array)))
             .collect::<Vec<_>>()
             .join("\n"),
     );
@@ -85,17 +96,10 @@ pub(super) fn text(device: &Device, reason: &str, built: &Built, ran: &Ran) -> S
 }
 
 /// A buffer as the terminal shows it.
-pub fn preview(array: &Array) -> String {
-    let len = array.elements().len();
-    let join = |skip, take| {
-        array
-            .elements()
-            .skip(skip)
-            .take(take)
-            .map(|text| text.unwrap_or("_".into()))
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
+pub fn preview(ran: &Ran, name: &str, array: &Array) -> String {
+    let elements = || ran.elements(name, array, FOR_PEOPLE);
+    let len = elements().len();
+    let join = |skip, take| elements().skip(skip).take(take).collect::<Vec<_>>().join(", ");
     match len {
         0..=SHOWN_ELEMENTS => format!("[{}]", join(0, len)),
         _ => format!("[{}, … {}] ({} elements)", join(0, 8), join(len - 4, 4), grouped(len as u64)),

@@ -3,9 +3,12 @@
 use super::float::{self, Float};
 use super::rounding::Rounding;
 use super::{Alu, Int, Modifiers, Type};
-use half::{bf16, f16};
+use ::half::{bf16, f16};
 
 pub(crate) fn decode(modifiers: &mut Modifiers) -> Option<Alu> {
+    if modifiers.0.iter().any(|word| word.ends_with("16x2")) {
+        return super::half::pack(modifiers);
+    }
     let (to, from) = (modifiers.ty()?, modifiers.ty()?);
     let (flushes, saturates) = (modifiers.take("ftz"), modifiers.take("sat"));
     let alu = match (to, from) {
@@ -63,7 +66,7 @@ fn from_integer(to: Type, from: Int, rounding: Rounding) -> Alu {
     })
 }
 
-fn widen(ty: Type, bits: u64) -> f64 {
+pub(crate) fn widen(ty: Type, bits: u64) -> f64 {
     match ty {
         Type::F16 => f16::from_bits(bits as u16).to_f64(),
         Type::BF16 => bf16::from_bits(bits as u16).to_f64(),
@@ -72,7 +75,7 @@ fn widen(ty: Type, bits: u64) -> f64 {
     }
 }
 
-fn narrow(ty: Type, x: f64) -> u64 {
+pub(crate) fn narrow(ty: Type, x: f64) -> u64 {
     match ty {
         Type::F16 | Type::BF16 if x.is_nan() => 0x7fff,
         Type::F16 => f16::from_f32(round_to_odd(x)).to_bits().into(),

@@ -3,6 +3,7 @@
 use super::rounding::Rounding;
 use super::{Alu, Modifiers};
 use crate::program::{LANES, Row};
+use std::cmp::Ordering;
 use std::ops::{Add, Div, Mul, Sub};
 
 /// The only NaN that a GPU's `f32` arithmetic makes.
@@ -184,29 +185,37 @@ fn fused_rows<F: Float>(out: &mut Row, rows: [&Row; 4]) {
     each_lane::<F>(out, rows);
 }
 
-/// A NaN loses to a number unless `keeps_nan`, and -0 is less than +0.
 fn extreme<F: Float>(is_max: bool, keeps_nan: bool) -> Alu {
     Alu::rare(2, move |a, b, _, _| {
-        let (x, y) = (F::get(a).widen(), F::get(b).widen());
-        let takes_first = match (x.is_nan(), y.is_nan()) {
-            (false, false) => x.total_cmp(&y).is_gt() == is_max,
-            (first_is_nan, _) => first_is_nan == keeps_nan,
-        };
+        let takes_first = pick_extreme(F::get(a).widen(), F::get(b).widen(), is_max, keeps_nan);
         F::get(if takes_first { a } else { b }).put()
     })
 }
 
+/// Whether `min` or `max` gives `x`. A NaN loses to a number unless `keeps_nan`, and -0 is less than +0.
+pub(super) fn pick_extreme(x: f64, y: f64, is_max: bool, keeps_nan: bool) -> bool {
+    match (x.is_nan(), y.is_nan()) {
+        (false, false) => x.total_cmp(&y).is_gt() == is_max,
+        (first_is_nan, _) => first_is_nan == keeps_nan,
+    }
+}
+
 fn compare<F: Float>(modifiers: &mut Modifiers) -> Option<Alu> {
+    let holds = holds_for(modifiers)?;
+    Some(Alu::new(2, move |a, b, _, _| holds(F::get(a).partial_cmp(&F::get(b)))))
+}
+
+/// A comparison's test, which gives 1 or 0.
+pub(super) fn holds_for(
+    modifiers: &mut Modifiers,
+) -> Option<impl Fn(Option<Ordering>) -> u64 + Copy + use<>> {
     // Bits 0 to 3 say whether the test holds for less, equal, greater and unordered.
     const TESTS: [&str; 14] = [
         "lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu", "neu", "geu",
     ];
     let test = modifiers.one_of(&TESTS)?;
     let holds = TESTS.iter().position(|known| *known == test)? as u64 + 1;
-    Some(Alu::new(2, move |a, b, _, _| {
-        let case = F::get(a).partial_cmp(&F::get(b)).map_or(3, |order| order as i32 + 1);
-        holds >> case & 1
-    }))
+    Some(move |order: Option<Ordering>| holds >> order.map_or(3, |order| order as i32 + 1) & 1)
 }
 
 pub(super) fn saturate<F: Float>(x: F) -> u64 {

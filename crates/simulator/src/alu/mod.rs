@@ -5,6 +5,7 @@
 pub(crate) mod atomic;
 pub(crate) mod convert;
 pub(crate) mod float;
+pub(crate) mod half;
 pub(crate) mod integer;
 mod rounding;
 

@@ -1,11 +1,15 @@
 //! A launch as a reader types it, at the terminal or in the book: `f32[1,2,3]`, `5`, `16,16`.
 
+mod fit;
 mod number;
+mod structs;
 
 pub use number::Number;
+pub use structs::Style;
 
-use crate::{Dim3, Kernel, Parameter, RustParameter};
+use crate::{Dim3, Finding, Interface, Kernel, Kind, Location, Parameter, RustParameter};
 use anyhow::{Context, Result, bail, ensure};
+use kernel_abi::layout::{LOOSE_HELP, loose_warning};
 
 /// The most that the buffers of one command may hold.
 pub const MAX_BYTES: u64 = 1 << 30;
@@ -61,6 +65,70 @@ pub fn bind(
     is_bare: bool,
     load: Loader,
 ) -> Result<Vec<(String, Value)>> {
+    bind_values(kernel, texts, is_bare, load, &mut Vec::new())
+}
+
+/// All that a command gives a kernel.
+pub struct Bound {
+    /// As [`bind`] gives them.
+    pub values: Vec<(String, Value)>,
+    /// The name and the bytes of each static that is to be filled.
+    pub statics: Vec<(String, Vec<u8>)>,
+    /// Of types that may not be laid out as the arguments are.
+    pub warnings: Vec<Finding>,
+}
+
+/// As [`bind`], where a text may also be `NAME=VALUE`, for one of the module's statics.
+pub fn bind_all(
+    module: &Interface,
+    kernel: &str,
+    texts: &[String],
+    is_bare: bool,
+    load: Loader,
+) -> Result<Bound> {
+    let kernel = module.kernel(kernel)?;
+    let (mut arguments, mut statics, mut doubts) = (Vec::new(), Vec::new(), Vec::new());
+    for text in texts {
+        let is_name =
+            |name: &str| name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+        let named = text.trim_start_matches('\'').split_once('=').filter(|(name, _)| is_name(name));
+        match named.map(|(name, value)| (module.find_static(name), value)) {
+            Some((Ok(found), value)) => {
+                let what = || format!("the static `{}: {}`", found.name, found.element);
+                if let Value::Scalar(bytes) =
+                    for_rust(found, value, MAX_BYTES, load, &mut doubts).with_context(what)?
+                {
+                    statics.push((found.name.clone(), bytes));
+                }
+            }
+            // A file's name may hold `=` too.
+            Some((Err(error), _)) if !is_file(text) => return Err(error.into()),
+            _ => arguments.push(text.clone()),
+        }
+    }
+    let values = bind_values(kernel, &arguments, is_bare, load, &mut doubts)?;
+    let warning = |message: String, line: u32, help: &str| {
+        Finding::new(Kind::Layout, message, Location { line, ..kernel.location.clone() })
+            .warning()
+            .help(help)
+    };
+    let loose =
+        kernel.loose_types.iter().map(|(line, ty)| warning(loose_warning(ty), *line, LOOSE_HELP));
+    let misfits =
+        doubts.into_iter().map(|(message, help)| warning(message, kernel.location.line, &help));
+    Ok(Bound { values, statics, warnings: loose.chain(misfits).collect() })
+}
+
+/// A warning's message and its help, for each argument that may not fit.
+type Doubts = Vec<(String, String)>;
+
+fn bind_values(
+    kernel: &Kernel,
+    texts: &[String],
+    is_bare: bool,
+    load: Loader,
+    doubts: &mut Doubts,
+) -> Result<Vec<(String, Value)>> {
     let signature =
         kernel.signature.as_ref().filter(|signature| !is_bare || signature.len() == texts.len());
     let declared: Vec<(&String, String)> = match signature {
@@ -80,7 +148,7 @@ pub fn bind(
     let (mut values, mut room) = (Vec::new(), MAX_BYTES);
     for (i, (text, (name, ty))) in texts.iter().zip(declared).enumerate() {
         let value = match signature {
-            Some(signature) => for_rust(&signature[i], text, room, load),
+            Some(signature) => for_rust(&signature[i], text, room, load, doubts),
             None => for_ptx(&kernel.parameters[i], text, room, load),
         };
         let value = value.with_context(|| format!("argument {}, for `{name}: {ty}`", i + 1))?;
@@ -92,31 +160,43 @@ pub fn bind(
     Ok(values)
 }
 
-fn is_array(text: &str) -> bool {
-    text.contains(['[', ']']) || text.to_lowercase().ends_with(".npy")
+fn is_file(text: &str) -> bool {
+    text.to_lowercase().ends_with(".npy")
 }
 
-fn for_rust(parameter: &RustParameter, text: &str, room: u64, load: Loader) -> Result<Value> {
-    // An array of numbers takes those numbers. A struct takes any that fill it.
-    let wanted = Number::named(
-        parameter.element.trim_start_matches('[').split(';').next().unwrap_or_default(),
-    );
+fn is_array(text: &str) -> bool {
+    text.contains(['[', ']']) || is_file(text)
+}
+
+fn for_rust(
+    parameter: &RustParameter,
+    text: &str,
+    room: u64,
+    load: Loader,
+    doubts: &mut Doubts,
+) -> Result<Value> {
     if let Some(number) = Number::named(&parameter.element).filter(|_| !parameter.is_buffer) {
-        ensure!(!is_array(text), "this parameter takes one number, not a buffer");
-        return number.parse(text).map(Value::Scalar);
+        // A 16-bit float may also come as its bits, in a buffer.
+        if !number.is_half() || !is_array(text) {
+            ensure!(!is_array(text), "this parameter takes one number, not a buffer");
+            return number.parse(text).map(Value::Scalar);
+        }
     }
-    let example = wanted.map_or("u8".into(), |number| number.to_string());
-    ensure!(
-        is_array(text),
-        "`{text}` is not a buffer; write one like '{example}[1,2,3]' or '{example}[_;256]', or name a .npy file"
-    );
+    match &parameter.layout {
+        Some(layout) if !parameter.is_buffer && (structs::is_struct(text) || !is_array(text)) => {
+            return structs::parse(layout, text).map(Value::Scalar);
+        }
+        Some(layout) if structs::is_struct(text) => {
+            let array = structs::parse_list(layout, text, room)?;
+            let len = parameter.is_slice.then_some(array.shape[0] as usize);
+            return Ok(Value::Buffer(array, len));
+        }
+        _ => ensure!(is_array(text), "`{text}` is not a buffer; {}", fit::how_to_write(parameter)),
+    }
     let array = parse_array(text, room, load)?;
-    ensure!(
-        wanted.is_none_or(|number| number == array.number),
-        "the buffer holds {}, and the kernel wants {example}",
-        array.number
-    );
-    let (bytes, size) = (array.num_bytes(), parameter.element_bytes.max(1) as usize);
+    doubts
+        .extend(fit::check(parameter, &array)?.map(|doubt| (doubt, fit::how_to_write(parameter))));
+    let (bytes, size) = (array.num_bytes(), parameter.element_bytes as usize);
     if !parameter.is_buffer {
         ensure!(
             array.bytes.len() == size,
@@ -126,6 +206,7 @@ fn for_rust(parameter: &RustParameter, text: &str, room: u64, load: Loader) -> R
         );
         return Ok(Value::Scalar(array.bytes));
     }
+    let size = size.max(1);
     ensure!(
         bytes.is_multiple_of(size),
         "{bytes} bytes are not a whole number of `{}`, which has {size}",
@@ -165,7 +246,7 @@ fn for_ptx(parameter: &Parameter, text: &str, room: u64, load: Loader) -> Result
 }
 
 fn parse_array(text: &str, room: u64, load: Loader) -> Result<Array> {
-    if text.to_lowercase().ends_with(".npy") {
+    if is_file(text) {
         return load(text, room);
     }
     // The Windows command prompt leaves single quotes in.

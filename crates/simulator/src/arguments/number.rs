@@ -1,19 +1,26 @@
 //! Primitive number types, chosen at run time.
 
+use crate::alu::Type;
+use crate::alu::convert::{narrow, widen};
 use anyhow::{Result, anyhow, bail};
 use std::fmt;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Number {
-    /// `i`, `u`, `f` or `b`, as in NumPy.
+    /// `i`, `u`, `f` or `b`, as in NumPy; `B` for `bf16`; or `V` for the bytes of structs.
     pub(super) class: char,
     pub bytes: usize,
 }
 
 impl Number {
+    /// A byte of a list of structs.
+    pub const RAW: Self = Self { class: 'V', bytes: 1 };
+
     pub fn named(name: &str) -> Option<Self> {
         let (class, bytes) = match name.split_at_checked(1)? {
             ("b", "ool") => ("b", 1),
+            ("b", "f16") => ("B", 2),
+            ("f", "16") => ("f", 2),
             (class @ ("i" | "u"), "size") => (class, 8),
             (class @ ("i" | "u"), bits @ ("8" | "16" | "128"))
             | (class @ ("i" | "u" | "f"), bits @ ("32" | "64")) => {
@@ -24,6 +31,25 @@ impl Number {
         Some(Self { class: class.chars().next()?, bytes })
     }
 
+    pub(super) fn is_float(self) -> bool {
+        matches!(self.class, 'f' | 'B')
+    }
+
+    pub(super) fn is_half(self) -> bool {
+        self.is_float() && self.bytes == 2
+    }
+
+    fn half_type(self) -> Type {
+        if self.class == 'B' { Type::BF16 } else { Type::F16 }
+    }
+
+    /// The nearest 16-bit float, unless `x` is too large for one.
+    fn half(self, x: f64) -> Option<Vec<u8>> {
+        let bits = narrow(self.half_type(), x);
+        let fits = x.is_infinite() || !widen(self.half_type(), bits).is_infinite();
+        fits.then(|| bits.to_le_bytes()[..2].to_vec())
+    }
+
     /// The little-endian bytes of a number as a reader writes it.
     pub fn parse(self, text: &str) -> Result<Vec<u8>> {
         let text = text.trim();
@@ -32,6 +58,10 @@ impl Number {
         let is_too_large =
             |is_infinite: bool| is_infinite && !digits.to_lowercase().contains("inf");
         let bits = match (self.class, self.bytes) {
+            _ if self.is_half() => {
+                let x = digits.parse().ok().filter(|x: &f64| !is_too_large(x.is_infinite()));
+                return x.and_then(|x| self.half(x)).ok_or_else(wrong);
+            }
             ('f', 4) => digits
                 .parse()
                 .ok()
@@ -72,6 +102,10 @@ impl Number {
         let (all_ones, sign) =
             (u128::MAX >> (128 - 8 * self.bytes), if is_negative { -1.0 } else { 1.0 });
         let largest = match (self.class, is_negative) {
+            _ if self.is_half() => {
+                let x = sign * size as f64;
+                return self.half(x).ok_or_else(|| anyhow!("{x} does not fit in type {self}"));
+            }
             ('f', _) if self.bytes == 4 => {
                 return Ok((sign as f32 * size as f32).to_le_bytes().to_vec());
             }
@@ -88,11 +122,12 @@ impl Number {
             .to_vec())
     }
 
-    /// Exact for integers, and the shortest text that reads back the same for floats.
+    /// Exact for integers, and the shortest text that reads back the same for floats. A 16-bit one is shown as its `f32`.
     pub fn show(self, bytes: &[u8]) -> String {
         let bits = bytes.iter().rev().fold(0, |all: u128, byte| all << 8 | u128::from(*byte));
         let spare = 128 - 8 * self.bytes;
         match (self.class, self.bytes) {
+            _ if self.is_half() => format!("{:?}", widen(self.half_type(), bits as u64) as f32),
             ('f', 4) => format!("{:?}", f32::from_bits(bits as u32)),
             ('f', _) => format!("{:?}", f64::from_bits(bits as u64)),
             ('i', _) => ((bits << spare) as i128 >> spare).to_string(),
@@ -104,10 +139,11 @@ impl Number {
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if self.class == 'b' {
-            f.write_str("bool")
-        } else {
-            write!(f, "{}{}", self.class, 8 * self.bytes)
+        match self.class {
+            'b' => f.write_str("bool"),
+            'B' => f.write_str("bf16"),
+            'V' => f.write_str("u8"),
+            class => write!(f, "{class}{}", 8 * self.bytes),
         }
     }
 }

@@ -3,6 +3,7 @@
 use crate::interface::Kernel;
 use crate::memory::{Memory, Owner, Region};
 use crate::program::{Module, SharedVariable, Slot};
+use kernel_abi::layout::innermost_number;
 use std::collections::BTreeMap;
 
 #[derive(Debug, Clone)]
@@ -47,7 +48,7 @@ impl Buffers {
             };
             buffer.name = rust.map_or(&parameter.name, |p| &p.name).clone();
             buffer.element_bytes = rust.map(|p| p.element_bytes.max(1)).or(buffer.element_bytes);
-            buffer.holds_numbers = rust.is_none_or(|p| is_number(&p.element));
+            buffer.holds_numbers = rust.is_none_or(|p| innermost_number(&p.element).is_some());
             buffer.is_output |= rust.is_none_or(|p| p.is_writable);
             buffers.0.insert(region, buffer);
         }
@@ -73,7 +74,7 @@ impl Buffers {
             Owner::Host { element_bytes } => {
                 Buffer { element_bytes: Some((*element_bytes).max(1)), ..unknown("buffer") }
             }
-            Owner::Module { name } => unknown(name),
+            Owner::Module { name } | Owner::Constant { name, .. } => unknown(name),
             Owner::Heap => unknown("heap"),
         })
     }
@@ -120,11 +121,4 @@ impl Buffer {
         let inner: String = self.inner_lengths.iter().map(|len| format!("×{len}")).collect();
         format!("{} is {len}{inner}", if inner.is_empty() { "length" } else { "shape" })
     }
-}
-
-/// A primitive, or an array of them.
-fn is_number(ty: &str) -> bool {
-    let ty = ty.trim_start_matches('[').split(';').next().unwrap_or(ty);
-    let sizes = ["8", "16", "32", "64", "128", "size"];
-    ty == "bool" || ty.strip_prefix(['u', 'i', 'f']).is_some_and(|size| sizes.contains(&size))
 }

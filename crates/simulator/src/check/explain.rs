@@ -232,6 +232,12 @@ impl Context<'_> {
     fn out_of_bounds(&self, tally: &Tally, place: Place, new: impl Fn(&str) -> Finding) -> Finding {
         let (thread, verb, offset) =
             (self.config.thread(tally.thread), verb(place.kind), tally.first.offset);
+        if (place.region, place.kind) == (Region::Local, AccessKind::Atomic) {
+            return new("a thread uses an atomic on one of its own variables")
+                .label(format!("{thread} does so here"))
+                .note("a GPU has atomics only in global and shared memory")
+                .help("no other thread can see that variable, so use a plain number or a `Cell`");
+        }
         let Some(buffer) = self.buffers.describe(place.region, self.memory) else {
             let address = place.region.base().wrapping_add_signed(offset);
             let what = if place.region == Region::Local {

@@ -109,6 +109,8 @@ pub(crate) struct Reports {
     positions: FxHashMap<Key, usize>,
     /// A line that stores to each region.
     pub(super) stores: FxHashMap<Region, Site>,
+    /// Each constant that was read before the host had filled it, with a line that read it.
+    pub(super) unfilled: Vec<(String, Site)>,
     /// Each line that starts an asynchronous copy, with where it goes.
     copies: FxHashSet<(Site, Region)>,
 }
@@ -143,6 +145,12 @@ impl Reports {
 
     pub fn note_store(&mut self, region: Region, site: Site) {
         self.stores.entry(region).or_insert(site);
+    }
+
+    pub fn note_unfilled(&mut self, name: &str, site: Site) {
+        if self.unfilled.iter().all(|(known, _)| known != name) {
+            self.unfilled.push((name.to_owned(), site));
+        }
     }
 
     pub fn note_copy(&mut self, region: Region, site: Site) {

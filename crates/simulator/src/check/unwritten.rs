@@ -1,13 +1,15 @@
-//! Finds output that a launch left unwritten.
+//! Finds output that a launch left unwritten, and constant memory that the host did.
 
 use super::Context;
 use super::reports::Reports;
-use crate::finding::{Finding, Kind};
+use crate::finding::{Finding, Kind, Location};
 use crate::memory::Region;
+use crate::program::Site;
 use std::ops::Range;
 
 pub(super) fn find(reports: &Reports, context: &Context) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let unfilled = |(name, site): &(String, Site)| unfilled_constant(name, context.location(*site));
+    let mut findings: Vec<_> = reports.unfilled.iter().map(unfilled).collect();
     for (region, buffer) in context.buffers.0.iter().filter(|(_, buffer)| buffer.is_output) {
         let Region::Global(id) = *region else { continue };
         let Some(storage) = context.memory.get(id).map(|allocation| &allocation.storage) else {
@@ -71,6 +73,20 @@ pub(super) fn find(reports: &Reports, context: &Context) -> Vec<Finding> {
         );
     }
     findings
+}
+
+fn unfilled_constant(name: &str, location: Location) -> Finding {
+    let setter = name.to_lowercase();
+    Finding::new(
+        Kind::Uninitialised,
+        format!("the host has not filled `{name}`, in constant memory"),
+        location,
+    )
+    .warning()
+    .label("this reads zeros")
+    .help(format!(
+        "call `set_{setter}` before the launch, or give `cargo lab run` the argument `{name}=…`"
+    ))
 }
 
 /// Counts rising numbers, and lists them: `0 to 3, 8, 16 to 19, … 90 to 99`.

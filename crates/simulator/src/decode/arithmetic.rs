@@ -2,6 +2,7 @@
 
 use super::function::{Decoded, Decoder, Fault};
 use super::operands::special;
+use crate::alu::half::{self, Halves};
 use crate::alu::{Alu, Int, Modifiers, Type, convert, float, integer};
 use crate::memory::Region;
 use crate::program::{Op, Reg, Special};
@@ -17,6 +18,10 @@ impl<'a> Decoder<'_, 'a> {
         let alu = match name {
             "cvt" => convert::decode(modifiers),
             "isspacep" => is_in_space(modifiers),
+            _ if let Some(halves) = Halves::take(modifiers) => match name {
+                "setp" => return self.compare_halves(modifiers, halves, operands),
+                _ => half::decode(name, modifiers, halves),
+            },
             _ => {
                 let ty = modifiers.ty().ok_or(Fault::Unsupported)?;
                 match (name, ty) {
@@ -132,6 +137,27 @@ impl<'a> Decoder<'_, 'a> {
                     &[holds, other],
                 );
             }
+        }
+        Ok(())
+    }
+
+    /// `setp` on a pair gives a predicate for each of its halves.
+    fn compare_halves(
+        &mut self,
+        modifiers: &mut Modifiers,
+        halves: Halves,
+        operands: &[Operand<'a>],
+    ) -> Decoded {
+        let tests = half::compare(modifiers, halves.ty).filter(|_| modifiers.0.is_empty());
+        let [low, high] = tests.ok_or(Fault::Unsupported)?;
+        let (to, from) = self.split(operands, 2)?;
+        match (self.destinations(to)?, halves.is_pair) {
+            ((first, None), false) => self.emit_alu(first, low, &from),
+            ((first, Some(second)), true) => {
+                self.emit_alu(first, low, &from);
+                self.emit_alu(second, high, &from);
+            }
+            _ => return Err(Fault::Unsupported),
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! Branches and calls, and the instructions at which threads wait for each other.
 
 use super::function::{Decoded, Decoder, Fault, Symbol};
-use crate::alu::Modifiers;
-use crate::program::{Call, Collective, CollectiveKind, Op, Reg, Slot, Tally};
+use crate::alu::{Modifiers, Type};
+use crate::program::{Call, Collective, CollectiveKind, Op, Reduction, Reg, Slot, Tally};
 use crate::ptx::Operand;
 
 impl<'a> Decoder<'_, 'a> {
@@ -74,7 +74,8 @@ impl<'a> Decoder<'_, 'a> {
         if matches!(name, "bar" | "barrier") && !modifiers.0.contains(&"warp") {
             return self.barrier(is_synchronous, modifiers, operands);
         }
-        let bits = modifiers.ty().map_or(32, |ty| ty.bits());
+        let ty = modifiers.ty();
+        let bits = ty.map_or(32, |ty| ty.bits());
         let mode =
             modifiers.one_of(&["warp", "idx", "up", "down", "bfly", "ballot", "all", "any", "uni"]);
         let (kind, inputs) = match (name, mode.filter(|_| is_synchronous)) {
@@ -88,6 +89,9 @@ impl<'a> Decoder<'_, 'a> {
             ("vote", Some("any")) => (CollectiveKind::Any, 1),
             ("vote", Some("uni")) => (CollectiveKind::Uniform, 1),
             ("match", Some("any")) => (CollectiveKind::Match(u64::MAX >> (64 - bits)), 1),
+            ("redux", None) if is_synchronous => {
+                (reduction(modifiers, ty).ok_or(Fault::Unsupported)?, 1)
+            }
             _ => return Err(Fault::Unsupported),
         };
         let mut collective =
@@ -134,4 +138,17 @@ impl<'a> Decoder<'_, 'a> {
         self.emit(Op::Barrier(tally));
         Ok(())
     }
+}
+
+fn reduction(modifiers: &mut Modifiers, ty: Option<Type>) -> Option<CollectiveKind> {
+    let Some(Type::Int(int)) = ty.filter(|ty| ty.bits() == 32) else { return None };
+    let operation = match modifiers.one_of(&["add", "min", "max", "and", "or", "xor"])? {
+        "add" => Reduction::Add,
+        "min" => Reduction::Min,
+        "max" => Reduction::Max,
+        "and" => Reduction::And,
+        "or" => Reduction::Or,
+        _ => Reduction::Xor,
+    };
+    Some(CollectiveKind::Reduce(operation, int.sign != 0))
 }

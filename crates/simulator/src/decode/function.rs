@@ -261,7 +261,7 @@ impl<'a> Decoder<'_, 'a> {
             "bra" | "brx" | "call" | "ret" | "exit" | "trap" | "nanosleep" => {
                 self.control(name, modifiers, operands)?
             }
-            "bar" | "barrier" | "shfl" | "vote" | "match" => {
+            "bar" | "barrier" | "shfl" | "vote" | "match" | "redux" => {
                 self.collective(name, modifiers, operands)?
             }
             "mma" | "ldmatrix" | "cp" => self.tensor(name, modifiers, operands)?,

@@ -16,7 +16,7 @@ use crate::interface::{self, Interface};
 use crate::memory::{FUNCTION_BASE, MAX_SHARED_VARIABLES, Memory, Owner, Region};
 use crate::program::{LANES, Module, Reg, Row, SharedVariable, Site};
 use crate::ptx::{self, File, Operand, Position, Space, Variable};
-use kernel_abi::header::{Header, Shared};
+use kernel_abi::header::{Header, Static};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -59,6 +59,7 @@ impl Module {
             sites: Vec::new(),
             shared: Vec::new(),
             globals: Vec::new(),
+            has_constants: file.variables.iter().any(|variable| variable.space == Space::Const),
         };
         module.decode(&file, memory).inspect_err(|_| module.unload(memory))?;
         module.learn_shapes(&Header::parse(text));
@@ -71,7 +72,7 @@ impl Module {
             let alike = header.shared.iter().filter(|declared| {
                 declared.name == variable.name && Some(declared.bytes) == variable.bytes
             });
-            let mut shapes: BTreeSet<Vec<u64>> = alike.map(Shared::shape).collect();
+            let mut shapes: BTreeSet<Vec<u64>> = alike.map(Static::shape).collect();
             variable.shape = shapes.pop_first().filter(|_| shapes.is_empty()).unwrap_or_default();
         }
     }
@@ -103,14 +104,23 @@ impl Module {
         let globals: Vec<_> =
             file.variables.iter().filter(|variable| variable.space != Space::Shared).collect();
         for variable in &globals {
-            let address = memory
-                .alloc_for(variable.bytes, Owner::Module { name: plain_name(variable.name) })?;
+            let name = plain_name(variable.name);
+            let owner = match variable.space {
+                Space::Const => Owner::Constant { name, awaits_host: false },
+                _ => Owner::Module { name },
+            };
+            let address = memory.alloc_for(variable.bytes, owner)?;
             tables.symbols.insert(variable.name, address);
             self.globals.push((variable.name.to_owned(), address));
         }
         for (variable, (_, address)) in globals.iter().zip(&self.globals) {
             memory.fill(*address, variable.bytes as usize, 0);
-            memory.write(*address, &initial_bytes(variable, &tables)?);
+            let initial = initial_bytes(variable, &tables)?;
+            memory.write(*address, &initial);
+            let can_be_filled =
+                self.interface.statics.iter().any(|found| found.name == variable.name);
+            memory
+                .set_awaits_host(*address, can_be_filled && initial.iter().all(|byte| *byte == 0));
         }
         for function in functions {
             let kernel = self.interface.kernel(function.name).ok();

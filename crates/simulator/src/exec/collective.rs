@@ -2,6 +2,7 @@
 
 use super::step::Step;
 use super::warp::State;
+use crate::alu::Int;
 use crate::check::{Cause, Incident};
 use crate::program::{Collective, CollectiveKind as Kind, LANES, Op, Row, lanes};
 
@@ -107,6 +108,11 @@ impl<'a> Step<'_, 'a> {
                 Kind::Uniform => (yes() == 0 || yes() == group).into(),
                 Kind::Match(bits) => {
                     where_value(group, &|other| (other ^ meeting.values[lane]) & bits == 0).into()
+                }
+                Kind::Reduce(operation, is_signed) => {
+                    let values = lanes(group)
+                        .map(|lane| Int::new(32, is_signed).value(meeting.values[lane]));
+                    values.reduce(|a, b| operation.combine(a, b)).unwrap_or(0) as u64
                 }
                 shuffle => {
                     let source = source_lane(

@@ -105,11 +105,7 @@ impl<'a> Launch<'a> {
         let has_warp_sync = reached().any(|function| function.has_warp_sync);
         Self {
             buffers: Buffers::new(module, kernel, memory, arguments, &shared_slots),
-            panic_record: module
-                .globals
-                .iter()
-                .find(|(name, _)| name == PanicRecord::SYMBOL)
-                .map(|(_, at)| *at),
+            panic_record: module.address_of(PanicRecord::SYMBOL),
             // In Rust a volatile access races like any other; beside a fence it is meant as a flag.
             volatile_is_atomic: has_fence || kernel.signature.is_none(),
             races: options

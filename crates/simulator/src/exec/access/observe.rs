@@ -2,7 +2,7 @@
 
 use super::Request;
 use crate::check::{Accessor, Cause, Incident, Place};
-use crate::counters::{sectors, wavefronts};
+use crate::counters::{addresses, sectors, wavefronts};
 use crate::exec::step::Step;
 use crate::launch::{AccessKind, Stride, Touch, Tracing};
 use crate::memory::{Owner, Region};
@@ -38,7 +38,9 @@ impl Step<'_, '_> {
     }
 
     fn observe_shareable(&mut self, request: &Request) {
-        self.count(request);
+        if !self.module.has_constants || !self.count_constant(request) {
+            self.count(request);
+        }
         if let Tracing::First(limit) = self.launch.options.tracing {
             self.trace(request, limit);
         }
@@ -63,6 +65,23 @@ impl Step<'_, '_> {
         } else {
             self.check_written(request);
         }
+    }
+
+    /// Counts a read of constant memory, and gives whether it was one.
+    #[cold]
+    fn count_constant(&mut self, request: &Request) -> bool {
+        let (Region::Global(id), AccessKind::Read) = (request.region, request.kind) else {
+            return false;
+        };
+        let owner = self.launch.memory.get(id).map(|allocation| &allocation.owner);
+        let Some(Owner::Constant { name, awaits_host }) = owner else { return false };
+        if *awaits_host {
+            self.launch.reports.note_unfilled(name, self.site);
+        }
+        let counters = self.counters();
+        counters.constant_load_requests += 1;
+        counters.constant_load_addresses += addresses(request.offsets, request.mask);
+        true
     }
 
     fn count(&mut self, request: &Request) {

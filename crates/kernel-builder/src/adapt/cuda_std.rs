@@ -1,24 +1,10 @@
-//! Adapts a copy of the published `cuda_std` to today's rustc, and mends its faults.
+//! Adapts `cuda_std` to today's rustc, mends its faults, and adds what it has gained since 0.2.2.
 
-use crate::error::{At, Error, Result};
-use crate::paths::{read, write};
-use std::fs;
-use std::path::Path;
-
-/// Replaces every `old` with `new`. Where `old` holds `…`, that stands for anything.
-struct Patch {
-    file: &'static str,
-    old: &'static str,
-    new: &'static str,
-}
-
-const fn patch(file: &'static str, old: &'static str, new: &'static str) -> Patch {
-    Patch { file, old, new }
-}
+use super::{Patch, patch};
 
 const ATOMICS: &str = "atomic/intrinsics.rs";
 
-const PATCHES: &[Patch] = &[
+pub(super) const PATCHES: &[Patch] = &[
     // `register_attr` is gone, and `asm!` has left the prelude.
     patch(
         "lib.rs",
@@ -33,6 +19,13 @@ const PATCHES: &[Patch] = &[
         "lib.rs",
         "pub use cuda_std_macros::*;",
         "pub use cuda_std_macros::*;\npub use kernel_support::{address_space, kernel};",
+    ),
+    // The runtime's build writes `warp_additions.rs`, from the crate `kernel-std`.
+    patch("lib.rs", "pub mod warp;", "pub mod warp;\nmod warp_additions;\npub use glam;"),
+    patch(
+        "warp.rs",
+        "use crate::gpu_only;",
+        "use crate::gpu_only;\npub use crate::warp_additions::*;",
     ),
     // Its panic handler and its assertions trap, which kills the CUDA context.
     patch("lib.rs", "#[panic_handler]", "#[cfg(any())]"),
@@ -115,39 +108,3 @@ const ATOMIC_TYPES: &str = r#"macro_rules! ptx_type {
     (inc, $width:tt, $ty:ident) => { concat!("u", $width) };
     (dec, $width:tt, $ty:ident) => { concat!("u", $width) };
     ($op:ident, $width:tt, $ty:ident) => { concat!("b", $width) };"#;
-
-/// Copies the `src` folder at `from` to `to`, patched.
-pub(crate) fn copy_patched(from: &Path, to: &Path) -> Result<()> {
-    copy_folder(from, to, "")
-}
-
-fn copy_folder(from: &Path, to: &Path, prefix: &str) -> Result<()> {
-    for entry in fs::read_dir(from).at(from)? {
-        let entry = entry.at(from)?;
-        let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
-        if entry.path().is_dir() {
-            copy_folder(&entry.path(), to, &format!("{name}/"))?;
-            continue;
-        }
-        let mut text = read(&entry.path())?;
-        for patch in PATCHES.iter().filter(|patch| patch.file == name) {
-            text = patch.apply(&text).ok_or_else(|| Error::Tool {
-                tool: "the cuda_std adaptor".into(),
-                output: format!("{name} does not hold `{}`", patch.old),
-            })?;
-        }
-        write(&to.join(&name), &text)?;
-    }
-    Ok(())
-}
-
-impl Patch {
-    fn apply(&self, text: &str) -> Option<String> {
-        let Some((opening, closing)) = self.old.split_once('…') else {
-            return text.contains(self.old).then(|| text.replace(self.old, self.new));
-        };
-        let (before, rest) = text.split_once(opening)?;
-        let (_, after) = rest.split_once(closing)?;
-        Some(format!("{before}{}{after}", self.new))
-    }
-}
