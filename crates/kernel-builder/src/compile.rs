@@ -136,6 +136,7 @@ pub(crate) fn lower(
         Flavour::Optimised => opt("thread", &lowered, "unknown", ITERATOR_PASSES)?,
         Flavour::Checking => lowered,
     };
+    ir::before_optimising(&threaded, &sources, &notes).map_err(|it| it.into_error(root))?;
     let optimised = opt("opt", &threaded, TARGET, passes)?;
     let ir = ir::after_optimising(&optimised, &sources, &notes);
     let ir = ir.map_err(|refusal| refusal.into_error(root))?;

@@ -33,13 +33,16 @@ pub(crate) fn watch(path: &Path) {
     }
 }
 
-/// The top of the course's checkout. `COURSE_ROOT` overrides it, for programs that were moved.
+/// The top of the reader's project, or else of the course. `COURSE_ROOT` names the course's, for programs that were moved.
 pub fn course_root() -> PathBuf {
     let chosen = PROJECT.get().cloned().or_else(|| env::var_os("COURSE_ROOT").map(PathBuf::from));
-    chosen.unwrap_or_else(|| {
-        let this_crate = Path::new(env!("CARGO_MANIFEST_DIR"));
-        this_crate.ancestors().nth(2).unwrap_or(this_crate).to_owned()
-    })
+    chosen.unwrap_or_else(checkout)
+}
+
+/// The checkout in which this crate was compiled.
+pub(crate) fn checkout() -> PathBuf {
+    let this_crate = Path::new(env!("CARGO_MANIFEST_DIR"));
+    this_crate.ancestors().nth(2).unwrap_or(this_crate).to_owned()
 }
 
 /// The one folder in which all kernels and labs are built.

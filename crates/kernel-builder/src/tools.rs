@@ -1,7 +1,7 @@
 //! Finding the kernel tools: Rust's library source, and three of LLVM's programs.
 
 use crate::error::{Error, Result};
-use crate::paths::course_root;
+use crate::paths::{checkout, course_root};
 use crate::process::{isolated, run};
 use std::env::{self, consts::EXE_SUFFIX};
 use std::path::{Path, PathBuf};
@@ -102,7 +102,10 @@ pub(crate) fn install_dir() -> PathBuf {
 
 /// The folders to search. Conda on Windows keeps its files one level down.
 fn prefixes() -> Vec<PathBuf> {
-    vec![install_dir(), install_dir().join("Library")]
+    // A project that has the course's crates by path has the course's tools too.
+    let of_the_course = chosen_dir().is_none().then(|| checkout().join(".tools"));
+    let folders = [install_dir()].into_iter().chain(of_the_course);
+    folders.flat_map(|folder| [folder.clone(), folder.join("Library")]).collect()
 }
 
 /// The source of `core` and `alloc`.

@@ -9,8 +9,10 @@ use core::mem::transmute_copy;
 use core::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 crate::builtins! {
+    fn architecture() -> u32;
     fn f16_fma(a: u16, b: u16, c: u16) -> u16;
     fn bf16_fma(a: u16, b: u16, c: u16) -> u16;
+    fn bf16_from_f32(x: f32) -> u16;
     fn f16x2_add(a: u32, b: u32) -> u32;
     fn bf16x2_add(a: u32, b: u32) -> u32;
     fn f16x2_sub(a: u32, b: u32) -> u32;
@@ -47,9 +49,32 @@ pub fn mul_add<T: Half>(a: T, b: T, c: T) -> T {
     // SAFETY: `IS_BF16` compiles only for the two types, each of which is any 16 bits.
     let bits = |x: T| unsafe { transmute_copy::<T, u16>(&x) };
     let (a, b, c) = (bits(a), bits(b), bits(c));
-    let result = if T::IS_BF16 { bf16_fma(a, b, c) } else { f16_fma(a, b, c) };
+    let result = match T::IS_BF16 {
+        true if architecture() < 80 => bf16_fma_in_f32(a, b, c),
+        true => bf16_fma(a, b, c),
+        false => f16_fma(a, b, c),
+    };
     // SAFETY: as above.
     unsafe { transmute_copy(&result) }
+}
+
+/// Rounding to the nearest `f32` could land on a tie between two `bf16`s, and then go the wrong way.
+/// So an inexact result is cut short and made odd, which no tie is.
+#[inline(always)]
+#[cfg_attr(not(target_os = "cuda"), allow(unused))]
+fn bf16_fma_in_f32(a: u16, b: u16, c: u16) -> u16 {
+    let widen = |bits: u16| u32::from(bits) << 16;
+    let (below, above, cut): (f32, f32, u32);
+    crate::ptx!(
+        "fma.rm.f32 {below}, {a}, {b}, {c};",
+        "fma.rp.f32 {above}, {a}, {b}, {c};",
+        "fma.rz.f32 {cut}, {a}, {b}, {c};",
+        below = out(reg32) below, above = out(reg32) above, cut = out(reg32) cut,
+        a = in(reg32) widen(a), b = in(reg32) widen(b), c = in(reg32) widen(c),
+        options(pure, nomem, nostack),
+    );
+    let is_inexact = below < above;
+    bf16_from_f32(f32::from_bits(cut | u32::from(is_inexact)))
 }
 
 /// Two numbers in one 32-bit register, which CUDA C++ calls `half2`. To the host it is `[T; 2]`.
@@ -98,6 +123,9 @@ impl<T: Half> Pair<T> {
     /// `self * b + c` for both numbers, each rounded once.
     #[inline(always)]
     pub fn mul_add(self, b: Self, c: Self) -> Self {
+        if T::IS_BF16 && architecture() < 80 {
+            return Self([0, 1].map(|i| mul_add(self.0[i], b.0[i], c.0[i])));
+        }
         let (a, b, c) = (self.to_bits(), b.to_bits(), c.to_bits());
         Self::from_bits(if T::IS_BF16 { bf16x2_fma(a, b, c) } else { f16x2_fma(a, b, c) })
     }

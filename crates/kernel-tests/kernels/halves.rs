@@ -14,14 +14,14 @@ pub unsafe fn widen<T>(x: &[T], out: *mut [u64; 2]) {
     }
 }
 
-/// Each `x` rounded: directly; from an `f32`; and in a pair with its neighbour.
+/// Each `x` rounded: directly; from an `f32`; and negated, in a pair with its neighbour.
 #[for_types(f16, bf16)]
 #[kernel]
 pub unsafe fn narrow<T>(x: &[f64], out: *mut [T; 4]) {
     let i = thread::index_1d() as usize;
     if i < x.len() {
         let single = x[i] as f32;
-        let Pair([first, second]) = Pair::from_f32([single, x[i ^ 1] as f32]);
+        let Pair([first, second]) = Pair::from_f32([-single, x[i ^ 1] as f32]);
         unsafe { *out.add(i) = [T::from_f64(x[i]), T::from_f32(single), first, second] };
     }
 }

@@ -8,17 +8,21 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-const TEMPLATE: [(&str, &str); 6] = [
+const TEMPLATE: [(&str, &str); 10] = [
     ("Cargo.toml", include_str!("../template/Cargo.toml.in")),
     ("README.md", include_str!("../template/README.md")),
     ("build.rs", include_str!("../template/build.rs")),
-    ("kernels/saxpy.rs", include_str!("../template/kernels/saxpy.rs")),
+    ("kernels/Cargo.toml", include_str!("../template/kernels/Cargo.toml.in")),
+    ("kernels/src/lib.rs", include_str!("../template/kernels/src/lib.rs")),
     ("on_cupy.py", include_str!("../template/on_cupy.py")),
+    ("on_torch.py", include_str!("../template/on_torch.py")),
+    ("shared/Cargo.toml", include_str!("../template/shared/Cargo.toml.in")),
+    ("shared/src/lib.rs", include_str!("../template/shared/src/lib.rs")),
     ("src/main.rs", include_str!("../template/src/main.rs")),
 ];
-const COURSE_CRATES: [&str; 3] = ["gpu", "kernel-builder", "kernel-support"];
+const COURSE_CRATES: [&str; 4] = ["gpu", "kernel-builder", "kernel-std", "kernel-support"];
 /// Names that Cargo refuses, or that a crate in the project has already.
-const TAKEN: [&str; 11] = [
+const TAKEN: [&str; 14] = [
     "build",
     "deps",
     "examples",
@@ -28,7 +32,10 @@ const TAKEN: [&str; 11] = [
     "std",
     "gpu",
     "simulator",
+    "kernels",
+    "shared",
     "kernel-builder",
+    "kernel-std",
     "kernel-support",
 ];
 

@@ -187,7 +187,9 @@ impl<'t> Workspace<'t> {
     }
 
     fn cargo(&self, command: &str, lock_file: &Path) -> Command {
-        let target = work_dir().join("crates").join("target");
+        // In one folder, Cargo would take two workspaces' crates of one name for the same crate.
+        let key = fingerprint::hash([&*self.root.to_string_lossy()]);
+        let target = work_dir().join("crates").join("targets").join(key);
         let mut cargo =
             self.tools.cargo_into(self.manifest.parent().unwrap_or(&self.root), &target);
         cargo.args([command, "-Zlockfile-path"]).env("CARGO_RESOLVER_LOCKFILE_PATH", lock_file);

@@ -18,6 +18,7 @@ mod types;
 
 pub(crate) use lines::name_files;
 pub(crate) use notes::{Notes, has_structs};
+pub(crate) use refusals::before_optimising;
 
 use crate::builder::Flavour;
 use crate::compile::Tuning;

@@ -15,6 +15,19 @@ pub(super) fn check(ir: &str, sources: &[&str], notes: &Notes) -> Result<(), Ref
     let fault = (undefined(ir).or_else(|| write_to_constant(ir)))
         .or_else(|| shared_address_in_a_static(ir))
         .or_else(|| too_much_constant(notes));
+    refuse(fault, ir, sources, notes)
+}
+
+/// The optimiser drops a write to constant memory, so one must be found before it runs.
+pub(crate) fn before_optimising(ir: &str, sources: &[&str], notes: &Notes) -> Result<(), Refusal> {
+    if write_to_constant(ir).is_none() {
+        return Ok(());
+    }
+    let folded = lines::fold_lines(ir, sources);
+    refuse(write_to_constant(&folded), &folded, sources, notes)
+}
+
+fn refuse(fault: Option<Fault>, ir: &str, sources: &[&str], notes: &Notes) -> Result<(), Refusal> {
     let Some((instruction, title, help)) = fault else { return Ok(()) };
     let first = &notes.header.kernels[0];
     let place = instruction.and_then(|instruction| lines::place_of(instruction, ir, sources));

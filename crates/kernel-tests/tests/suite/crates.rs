@@ -37,11 +37,15 @@ pub fn add(suite: &mut Suite) {
         assert_eq!(map::<_, f32>(device, &built.optimised, "k", &[gpu::f16::MAX])?, [65504.0]);
         Ok(())
     });
+    suite.test("crates::two_projects_of_one_name_stay_apart", || {
+        let (older, newer) = (project("", &storing("123456"))?, project("", &storing("654321"))?);
+        expect_text(&build(&newer)?.optimised, &["654321"])?;
+        expect_text(&build(&older)?.optimised, &["123456"])
+    });
     suite.test("crates::an_edit_is_seen", || {
         let folder = project("", "")?;
         for value in ["123456", "654321"] {
-            let kernel = format!("#[cuda_std::kernel]\npub unsafe fn k(out: *mut u32) {{ unsafe {{ *out = {value} }} }}");
-            write(&folder, "kernels/src/lib.rs", &kernel)?;
+            write(&folder, "kernels/src/lib.rs", &storing(value))?;
             expect_text(&build(&folder)?.optimised, &[value])?;
         }
         Ok(())
@@ -90,6 +94,10 @@ pub fn add(suite: &mut Suite) {
             &[".target sm_80", "fma.rn.ftz.f32", "sqrt.approx.ftz.f32", "div.approx.ftz.f32"],
         )
     });
+}
+
+fn storing(value: &str) -> String {
+    format!("#[cuda_std::kernel]\npub unsafe fn k(out: *mut u32) {{ unsafe {{ *out = {value} }} }}")
 }
 
 fn manifest(name: &str, dependencies: &str) -> String {

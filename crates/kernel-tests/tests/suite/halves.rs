@@ -161,7 +161,7 @@ fn narrow(device: &Device, ptx: &str, format: &Format) -> Result<Results> {
     let rows: Vec<[u16; 4]> = map(device, ptx, &format!("narrow_{}", format.name), &all)?;
     let four = |(i, row): (usize, &[u16; 4])| {
         let [single, other] = [all[i], all[i ^ 1]].map(|x| f64::from(x as f32));
-        let exact = [all[i], single, single, other];
+        let exact = [all[i], single, -single, other];
         std::array::from_fn::<_, 4, _>(|k| format.rounded(row[k], exact[k]))
     };
     Ok(rows.iter().enumerate().flat_map(four).collect())

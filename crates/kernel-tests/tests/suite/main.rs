@@ -79,7 +79,7 @@ fn map<I: Pod, O: Pod>(device: &Device, ptx: &str, kernel: &str, input: &[I]) ->
 /// Makes a test report itself ignored on a card that is too old for `file`.
 fn need_a_card_for(device: &Device, file: &str) -> Result<()> {
     let wanted = file.strip_prefix("sm_").map_or(Ok(7), |rest| rest[..1].parse())?;
-    let is_too_old = !device.is_simulated() && device.properties().compute_capability < (wanted, 0);
+    let is_too_old = !device.is_simulator() && device.properties().compute_capability < (wanted, 0);
     ensure!(!is_too_old, Ignored(format!("needs compute capability {wanted}.0")));
     Ok(())
 }
