@@ -220,12 +220,13 @@ impl CudaBuilder {
         let runtime = Runtime::get(&tools)?;
         let flavour = if self.release { Flavour::Optimised } else { Flavour::Checking };
         let features = self.arch.features().map(|name| format!("--cfg=target_feature={name:?}"));
+        let allowed = "-Aexplicit_builtin_cfgs_in_flags".to_owned();
         let source = KernelCrate {
             folder: &self.folder,
             flavour,
             colour: false,
             cargo_arguments: &self.build_args,
-            rustc_arguments: &features.collect::<Vec<_>>(),
+            rustc_arguments: &features.chain([allowed]).collect::<Vec<_>>(),
         };
         let module =
             compile::lower(source.compile(&tools, &runtime)?, flavour, tuning, &tools, &runtime)?;

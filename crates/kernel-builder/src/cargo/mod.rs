@@ -106,9 +106,12 @@ impl KernelCrate<'_> {
         // Cargo knows nothing of the runtime, and would not see that it has been built again.
         flags.push(format!("--cfg=kernel_runtime={:?}", fingerprint::of_runtime()));
         flags.push("--cap-lints=warn".into());
+        // These flags come last, so debug information is left to the profile, which `DESCRIBING` overrides.
+        flags.retain(|flag| !flag.starts_with("-Cdebuginfo"));
 
         let mut cargo = workspace.cargo("rustc", &workspace.patched_lock(patches)?);
         cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")).env("CUDA_ARCH", "700");
+        cargo.env("CARGO_PROFILE_RELEASE_DEBUG", "line-tables-only");
         cargo.env("CARGO_PROFILE_RELEASE_LTO", "off").env("CARGO_INCREMENTAL", "0");
         cargo.args(["--quiet", "--lib", "--crate-type=rlib", "--release", "--target", TARGET]);
         let format = if self.colour { "json-diagnostic-rendered-ansi" } else { "json" };

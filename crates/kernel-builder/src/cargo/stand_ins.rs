@@ -59,7 +59,7 @@ fn cuda_std(package: &Package, packages: &[Package]) -> Result<String> {
         manifest += &format!(
             "[dependencies.glam]\nversion = {GLAM:?}\ndefault-features = false\nfeatures = [\"libm\", {cuda}]\n"
         );
-        code += "pub use glam;\n";
+        code += "pub use ::glam;\n";
     }
     let folder =
         folder(&format!("cuda_std-{}", crate::fingerprint::hash([&*manifest, address(package)])));

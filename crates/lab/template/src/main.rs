@@ -56,7 +56,10 @@ fn run(argument: &str) -> Result<(), Box<dyn Error>> {
     let sums = saxpy(&device, 2.0, &x, &y)?;
     println!("2 × {x:?} + {y:?} = {sums:?}");
 
-    let limits = Limits { low: 15.0, high: 30.0 };
+    let limits = Limits {
+        low: 15.0,
+        high: 30.0,
+    };
     println!("Within {limits:?}: {:?}", clamp(&device, limits, &sums)?);
     Ok(())
 }
@@ -83,7 +86,10 @@ mod tests {
             let actual = super::saxpy(device, 2.5, &x, &y);
             assert_eq!(actual.unwrap_or_else(|error| panic!("{error}")), expected);
 
-            let limits = Limits { low: -0.25, high: 0.5 };
+            let limits = Limits {
+                low: -0.25,
+                high: 0.5,
+            };
             let expected: Vec<f32> = x.iter().map(|x| limits.apply(*x)).collect();
             let actual = super::clamp(device, limits, &x);
             assert_eq!(actual.unwrap_or_else(|error| panic!("{error}")), expected);

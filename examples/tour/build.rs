@@ -1,0 +1,3 @@
+fn main() {
+    kernel_builder::build_crate("kernels");
+}
