@@ -54,12 +54,12 @@ impl Built<'_> {
 
 impl KernelCrate<'_> {
     pub fn compile(&self, tools: &Tools, runtime: &Runtime) -> Result<Compiled> {
-        let workspace = Workspace::find(tools, self.folder)?;
-        let _turn = paths::lock(&work_dir().join("crates"))?;
+        let workspace = Workspace::find(tools, self.folder, self.flavour)?;
+        let _turn = paths::lock(&workspace.target)?;
         let packages = survey::survey(&workspace)?;
         let patches = stand_ins::patches(&packages)?;
-        let build = |flavour, more: &[&str]| {
-            let mut cargo = self.cargo(&workspace, runtime, &patches, flavour)?;
+        let build = |more: &[&str]| {
+            let mut cargo = self.cargo(&workspace, runtime, &patches)?;
             let ran = capture(cargo.args(allow_asm(&read(&packages[0].library)?)).args(more))?;
             let events = json_lines(&ran.stdout);
             // The kernel crate comes first, and each library before those that it needs.
@@ -71,13 +71,12 @@ impl KernelCrate<'_> {
             }
         };
 
-        let (built, events) = build(self.flavour, &[])?;
+        let (built, events) = build(&[])?;
         let sources = own_sources(&workspace, &built)?;
         let ir = ir::name_files(&link(tools, &built)?, &workspace.root, &sources);
         let (mut debug_ir, mut mir) = Default::default();
         if ir::has_structs(&ir) {
-            // Both builds ask for the same, so Cargo does it once.
-            let (described, _) = build(Flavour::Optimised, &DESCRIBING)?;
+            let (described, _) = build(&DESCRIBING)?;
             (debug_ir, mir) = (described[0].read("ll")?, described[0].read("mir")?);
         }
         let messages: Vec<_> = events.iter().map(|event| event["message"].clone()).collect();
@@ -99,10 +98,9 @@ impl KernelCrate<'_> {
         workspace: &Workspace,
         runtime: &Runtime,
         patches: &[String],
-        flavour: Flavour,
     ) -> Result<Command> {
         let mut flags = runtime.rustc_arguments(&[(stand_ins::ADAPTED, "cuda_std")])?;
-        flags.extend(flavour.flags().iter().map(|flag| flag.to_string()));
+        flags.extend(self.flavour.flags().iter().map(|flag| flag.to_string()));
         // Cargo knows nothing of the runtime, and would not see that it has been built again.
         flags.push(format!("--cfg=kernel_runtime={:?}", fingerprint::of_runtime()));
         flags.push("--cap-lints=warn".into());
@@ -176,25 +174,27 @@ struct Workspace<'t> {
     root: PathBuf,
     /// The kernel crate's.
     manifest: PathBuf,
+    /// Where it is built. Each flavour has its own, so that the two builds run side by side.
+    target: PathBuf,
 }
 
 impl<'t> Workspace<'t> {
-    fn find(tools: &'t Tools, folder: &Path) -> Result<Self> {
+    fn find(tools: &'t Tools, folder: &Path, flavour: Flavour) -> Result<Self> {
         let manifest = std::path::absolute(folder.join("Cargo.toml")).at(folder)?;
         manifest.metadata().at(&manifest)?;
         let mut cargo = tools.cargo(folder);
         cargo.args(["locate-project", "--workspace", "--message-format=plain"]);
         let top = run(&mut cargo).map_err(plain_error)?;
         let root = Path::new(top.trim_end()).parent().unwrap_or(folder).to_owned();
-        Ok(Self { tools, root, manifest })
+        // In one folder, Cargo would take two workspaces' crates of one name for the same crate.
+        let key = fingerprint::hash([&*root.to_string_lossy(), flavour.extension()]);
+        let target = work_dir().join("crates").join("targets").join(key);
+        Ok(Self { tools, root, manifest, target })
     }
 
     fn cargo(&self, command: &str, lock_file: &Path) -> Command {
-        // In one folder, Cargo would take two workspaces' crates of one name for the same crate.
-        let key = fingerprint::hash([&*self.root.to_string_lossy()]);
-        let target = work_dir().join("crates").join("targets").join(key);
-        let mut cargo =
-            self.tools.cargo_into(self.manifest.parent().unwrap_or(&self.root), &target);
+        let folder = self.manifest.parent().unwrap_or(&self.root);
+        let mut cargo = self.tools.cargo_into(folder, &self.target);
         cargo.args([command, "-Zlockfile-path"]).env("CARGO_RESOLVER_LOCKFILE_PATH", lock_file);
         cargo
     }
@@ -217,7 +217,7 @@ impl<'t> Workspace<'t> {
         let key = fingerprint::hash(
             [&*manifest, original].into_iter().chain(more.iter().map(String::as_str)),
         );
-        let path = work_dir().join("crates").join("locks").join(key).join("Cargo.lock");
+        let path = self.target.join("locks").join(key).join("Cargo.lock");
         if !path.exists() {
             write(&path, original)?;
         }

@@ -3,7 +3,7 @@
 use super::survey::Package;
 use crate::adapt;
 use crate::error::{Error, Result};
-use crate::paths::{read, work_dir, write};
+use crate::paths::{lock, read, work_dir, write};
 use std::path::Path;
 
 /// What the stand-in for `cuda_std` calls the one that is already built.
@@ -13,6 +13,7 @@ pub(crate) const GLAM: &str = "0.30";
 
 /// Writes the stand-ins, and gives Cargo's settings that patch them in.
 pub(super) fn patches(packages: &[Package]) -> Result<Vec<String>> {
+    let _turn = lock(Path::new(&folder("")))?;
     let mut settings = Vec::new();
     for (number, package) in packages.iter().enumerate() {
         let folder = match (package.name.as_str(), &package.source) {
