@@ -5,9 +5,9 @@ use gpu::{Device, LaunchConfig, SimOptions, f16};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 use sha2::{Digest, Sha256};
-use water::{Droplet, Nozzle};
 use std::error::Error;
 use std::process::ExitCode;
+use water::{Droplet, Nozzle};
 
 include!(concat!(env!("OUT_DIR"), "/launchers.rs"));
 
