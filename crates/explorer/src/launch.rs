@@ -110,8 +110,10 @@ impl Launch {
 
 /// The command for these arguments of `cargo lab run`, quoted so that any shell takes it.
 pub fn as_typed(arguments: &str) -> String {
-    let quote =
-        |word: &str| if word.contains('[') { format!("\"{word}\"") } else { word.to_owned() };
+    let quote = |word: &str| match word.contains(['[', '{', '(']) {
+        true => format!("\"{word}\""),
+        false => word.to_owned(),
+    };
     format!(
         "cargo lab run {} --device sim",
         arguments.split_whitespace().map(quote).collect::<Vec<_>>().join(" ")
@@ -129,4 +131,15 @@ fn fill_in(text: &str, names: &[(&str, u64)]) -> Result<String> {
         filled += &(factors.split('*').map(factor).product::<Result<u64, _>>()?.to_string() + rest);
     }
     Ok(filled)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn what_a_shell_would_expand_is_quoted() {
+        assert_eq!(
+            super::as_typed("k.rs k 2 {a:1,b:2} (1,2) W=f32[0;4]"),
+            r#"cargo lab run k.rs k 2 "{a:1,b:2}" "(1,2)" "W=f32[0;4]" --device sim"#
+        );
+    }
 }
