@@ -121,7 +121,7 @@ impl CudaBuilder {
         fma_contraction: bool,
         /// It cannot be turned on.
         optix: bool,
-        /// It changes nothing: there is no libdevice to call in place of `libm`.
+        /// It changes nothing. `libm`'s exact functions always become instructions, and there is no libdevice for the rest.
         override_libm: bool,
         /// It cannot be turned on. Mark each static with `#[address_space(constant)]`.
         use_constant_memory_space: bool,

@@ -6,6 +6,7 @@ mod builtins;
 mod calls;
 mod exports;
 mod layouts;
+mod libm;
 mod lines;
 mod memory;
 mod notes;
@@ -39,6 +40,7 @@ const BEFORE_LINKING: &[Pass] = &[
 /// Passes over the linked module, for both builds and then for each.
 const AFTER_LINKING: &[Pass] = &[
     attributes::drop_targets,
+    libm::exact_functions,
     attributes::mark_convergent,
     lines::directives_only,
     memory::fence_atomics,

@@ -37,6 +37,19 @@ pub fn add(suite: &mut Suite) {
         assert_eq!(map::<_, f32>(device, &built.optimised, "k", &[gpu::f16::MAX])?, [65504.0]);
         Ok(())
     });
+    suite.on_sim("crates::libms_exact_functions_are_instructions", |device| {
+        let kernel = "#[cuda_std::kernel]\npub unsafe fn k(x: &[[f32; 3]], out: *mut [f32; 5]) {
+            let [a, b, c] = x[0];
+            let length = cuda_std::glam::vec2(a, b).length();
+            let root = libm::sqrt(c as f64) as f32;
+            unsafe { *out = [length, root, libm::fmaf(a, b, c), libm::floorf(c), libm::ceilf(c)] };\n}";
+        let ptx = build(&project("libm = \"0.2\"", kernel)?)?.optimised;
+        expect_text(&ptx, &["sqrt.rn.f32", "fma.rn.f32", "cvt.rmi.f32.f32", "cvt.rpi.f32.f32"])?;
+        ensure!(!ptx.contains("RSQRT_TAB"), "{ptx}");
+        let results = map::<_, [f32; 5]>(device, &ptx, "k", &[[3f32, 4.0, 6.25]])?;
+        assert_eq!(results, [[5.0, 2.5, 18.25, 6.0, 7.0]]);
+        Ok(())
+    });
     suite.test("crates::two_projects_of_one_name_stay_apart", || {
         let (older, newer) = (project("", &storing("123456"))?, project("", &storing("654321"))?);
         expect_text(&build(&newer)?.optimised, &["654321"])?;

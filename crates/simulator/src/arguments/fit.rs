@@ -24,19 +24,19 @@ pub(super) fn check(parameter: &RustParameter, array: &Array) -> Result<Option<S
     Ok(match other {
         Some(other) if given.is_float() => {
             bail!(
-                "a `{ty}` holds {other}, which this would fill with the bits of {given}; {}",
+                "each `{ty}` holds {other}, which this would fill with the bits of {given}; {}",
                 how_to_write(parameter)
             )
         }
         Some(other) => Some(format!(
-            "a `{ty}` holds {other}, and `{}` fills it with the bits of {given}",
+            "each `{ty}` holds {other}, and `{}` fills it with the bits of {given}",
             parameter.name
         )),
         None if layout.padding() > 0 => {
             let [each, useful] = [layout.bytes(), layout.bytes() - layout.padding()]
                 .map(|bytes| bytes / given.bytes as u64);
             Some(format!(
-                "a `{ty}` has {} bytes of padding, so each takes {each} of the numbers in `{}`, and not {useful}",
+                "each `{ty}` has {} bytes of padding, and so takes {each} of the numbers in `{}`, and not {useful}",
                 layout.padding(),
                 parameter.name
             ))

@@ -200,7 +200,7 @@ fn for_rust(
     if !parameter.is_buffer {
         ensure!(
             array.bytes.len() == size,
-            "a `{}` has {size} bytes, and this gives {}",
+            "one `{}` has {size} bytes, and this gives {}",
             parameter.element,
             array.bytes.len()
         );
