@@ -129,7 +129,7 @@ fn value(ran: &lab::run::Ran, reads: &str) -> Result<String> {
     let counter =
         ran.counters.unwrap_or_default().named().into_iter().find(|counter| counter.0 == name);
     Ok(match (ran.buffers.iter().find(|buffer| buffer.0 == name), index, counter) {
-        (Some((_, array)), None, _) => lab::run::preview(&ran, name, array),
+        (Some((_, array)), None, _) => lab::run::preview(ran, name, array),
         (Some((_, array)), Some(index), _) => array
             .elements()
             .nth(index.parse()?)

@@ -20,7 +20,7 @@ pub(crate) struct Refusal {
     pub word: String,
     pub title: String,
     pub note: String,
-    pub help: String,
+    pub help: &'static str,
 }
 
 impl Refusal {
@@ -33,7 +33,7 @@ impl Refusal {
         let mark = AnnotationKind::Primary.span(start..start + word.len());
         let snippet = Snippet::source(code).path(&self.file).line_start(self.line).annotation(mark);
         let mut group = Level::ERROR.primary_title(&self.title).element(snippet);
-        for (level, text) in [(Level::NOTE, &self.note), (Level::HELP, &self.help)] {
+        for (level, text) in [(Level::NOTE, &*self.note), (Level::HELP, self.help)] {
             if !text.is_empty() {
                 group = group.element(level.message(text));
             }
@@ -104,7 +104,7 @@ pub(crate) fn crash_of_rustc(output: &str, root: &Path, sources: &[String]) -> O
         false => ("", REWRITE),
     };
     let title = "rustc cannot compile this for a GPU".into();
-    Some(Refusal { file, line, title, note: note.into(), help: help.into(), ..Refusal::default() })
+    Some(Refusal { file, line, title, note: note.into(), help, ..Refusal::default() })
 }
 
 const REWRITE: &str =
@@ -127,7 +127,7 @@ pub(crate) fn crash_of_llvm(output: &str, sources: &[&str], fallback: (&str, u32
         line,
         title: "this cannot be compiled for a GPU".into(),
         note: if said.is_empty() { String::new() } else { format!("LLVM says: {said}") },
-        help: REWRITE.into(),
+        help: REWRITE,
         ..Refusal::default()
     }
 }

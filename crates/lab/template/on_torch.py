@@ -7,7 +7,6 @@ BLOCK = 256
 KERNEL = cupy.RawModule(path="saxpy.ptx").get_function("saxpy")
 
 
-@torch.library.custom_op("rust::saxpy", mutates_args=["y"], device_types="cuda")
 def saxpy(a: float, x: torch.Tensor, y: torch.Tensor) -> None:
     """Adds `a * x` to `y`, in place."""
     # The kernel sees only addresses, so all that its `# Safety` asks is checked here.
@@ -26,6 +25,9 @@ def saxpy(a: float, x: torch.Tensor, y: torch.Tensor) -> None:
     stream = torch.cuda.current_stream(x.device)
     with cupy.cuda.Device(x.device.index), cupy.cuda.Stream.from_external(stream):
         KERNEL((blocks,), (BLOCK,), (cupy.float32(a), *x_slice, y_pointer))
+
+
+OPERATOR = torch.library.custom_op("rust::saxpy", saxpy, mutates_args=["y"], device_types="cuda")
 
 
 def main() -> None:

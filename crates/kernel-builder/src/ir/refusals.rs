@@ -32,7 +32,7 @@ fn refuse(fault: Option<Fault>, ir: &str, sources: &[&str], notes: &Notes) -> Re
     let first = &notes.header.kernels[0];
     let place = instruction.and_then(|instruction| lines::place_of(instruction, ir, sources));
     let (file, line) = place.unwrap_or((first.file.clone(), first.line as usize));
-    Err(Refusal { file, line, title, help: help.into(), ..Refusal::default() })
+    Err(Refusal { file, line, title, help, ..Refusal::default() })
 }
 
 /// The first instruction that names `symbol`.

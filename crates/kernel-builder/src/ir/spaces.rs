@@ -78,8 +78,7 @@ fn initialised_shared(Placement { name, line, file, .. }: Placement) -> Refusal 
         title: format!("the shared static `{name}` has an initial value, which a GPU would ignore"),
         note: "shared memory starts each block holding whatever was there before".into(),
         help: "declare it as `[MaybeUninit<T>; N] = [MaybeUninit::uninit(); N]`, \
-               and have the threads fill it"
-            .into(),
+               and have the threads fill it",
     }
 }
 

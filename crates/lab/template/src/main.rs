@@ -6,9 +6,12 @@ use shared::Limits;
 use std::error::Error;
 use std::process::ExitCode;
 
+// ANCHOR: launchers
 // The module `kernels`, which `build.rs` wrote.
 include!(concat!(env!("OUT_DIR"), "/launchers.rs"));
+// ANCHOR_END: launchers
 
+// ANCHOR: host
 const BLOCK: u32 = 256;
 
 /// A launch with a thread for each of `len` elements.
@@ -17,7 +20,6 @@ fn config_for(len: usize) -> Result<LaunchConfig, Box<dyn Error>> {
     Ok(LaunchConfig::new(blocks.max(1), BLOCK))
 }
 
-// ANCHOR: host
 fn saxpy(device: &Device, a: f32, x: &[f32], y: &[f32]) -> Result<Vec<f32>, Box<dyn Error>> {
     assert_eq!(x.len(), y.len(), "x and y must be equally long");
     let stream = device.default_stream();
@@ -44,7 +46,9 @@ fn clamp(device: &Device, limits: Limits, input: &[f32]) -> Result<Vec<f32>, Box
 
 fn run(argument: &str) -> Result<(), Box<dyn Error>> {
     if argument == "ptx" {
+        // ANCHOR: ptx
         std::fs::write("saxpy.ptx", kernels::CODE.ptx)?;
+        // ANCHOR_END: ptx
         println!("Wrote saxpy.ptx.");
         return Ok(());
     }

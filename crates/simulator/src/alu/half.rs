@@ -33,30 +33,32 @@ impl Halves {
     }
 }
 
+/// An operation before it is rounded. It is told whether a NaN is to be kept.
+type Exact = fn([f64; 3], bool) -> f64;
+
 pub(crate) fn decode(name: &str, modifiers: &mut Modifiers, halves: Halves) -> Option<Alu> {
     let ty = halves.ty;
     modifiers.take("rn");
     let is_approximate = modifiers.take("approx");
     let keeps_nan = modifiers.take("NaN");
-    let (arity, flops, exact): (usize, u64, fn([f64; 3], bool) -> f64) =
-        match (name, is_approximate) {
-            ("add", false) => (2, 1, |[x, y, _], _| sum_rounded_to_odd(x, y)),
-            ("sub", false) => (2, 1, |[x, y, _], _| sum_rounded_to_odd(x, -y)),
-            // The product of two halves is exact in `f64`.
-            ("mul", false) => (2, 1, |[x, y, _], _| x * y),
-            ("fma", false) => (3, 2, |[x, y, z], _| sum_rounded_to_odd(x * y, z)),
-            ("neg", false) => (1, 0, |[x, ..], _| -x),
-            ("abs", false) => (1, 0, |[x, ..], _| x.abs()),
-            ("min", false) => {
-                (2, 0, |[x, y, _], nan| if pick_extreme(x, y, false, nan) { x } else { y })
-            }
-            ("max", false) => {
-                (2, 0, |[x, y, _], nan| if pick_extreme(x, y, true, nan) { x } else { y })
-            }
-            ("ex2", true) => (1, 1, |[x, ..], _| libm::exp2(x)),
-            ("tanh", true) => (1, 1, |[x, ..], _| libm::tanh(x)),
-            _ => return None,
-        };
+    let (arity, flops, exact): (usize, u64, Exact) = match (name, is_approximate) {
+        ("add", false) => (2, 1, |[x, y, _], _| sum_rounded_to_odd(x, y)),
+        ("sub", false) => (2, 1, |[x, y, _], _| sum_rounded_to_odd(x, -y)),
+        // The product of two halves is exact in `f64`.
+        ("mul", false) => (2, 1, |[x, y, _], _| x * y),
+        ("fma", false) => (3, 2, |[x, y, z], _| sum_rounded_to_odd(x * y, z)),
+        ("neg", false) => (1, 0, |[x, ..], _| -x),
+        ("abs", false) => (1, 0, |[x, ..], _| x.abs()),
+        ("min", false) => {
+            (2, 0, |[x, y, _], nan| if pick_extreme(x, y, false, nan) { x } else { y })
+        }
+        ("max", false) => {
+            (2, 0, |[x, y, _], nan| if pick_extreme(x, y, true, nan) { x } else { y })
+        }
+        ("ex2", true) => (1, 1, |[x, ..], _| libm::exp2(x)),
+        ("tanh", true) => (1, 1, |[x, ..], _| libm::tanh(x)),
+        _ => return None,
+    };
     let (flush, clamp) = (flusher(modifiers, ty), clamp(modifiers));
     let alu = halves.each(arity, move |operands| {
         let result = exact(operands.map(|bits| widen(ty, flush(bits))), keeps_nan);

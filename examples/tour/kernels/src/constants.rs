@@ -11,7 +11,7 @@ static mut WEIGHTS: [f32; TAPS] = [0.0; TAPS];
 /// Gives a weighted sum of each run of `TAPS` samples.
 ///
 /// # Safety
-/// Launch along x only. `smoothed` needs room for all but `TAPS - 1` of the samples.
+/// Launch along x only. `smoothed` needs room for `samples.len() - TAPS + 1` numbers.
 #[kernel]
 pub unsafe fn smooth(samples: &[f32], smoothed: *mut f32) {
     let i = thread::index_1d() as usize;
