@@ -126,7 +126,8 @@ fn malformed_ptx_is_refused_at_its_position() {
 
 #[test]
 fn an_unsupported_instruction_is_named_even_where_it_would_not_run() {
-    for instruction in ["wgmma.fence.sync.aligned", "add.banana.u32", "add.f16", "ld.global.v8.f32"]
+    for instruction in
+        ["wgmma.fence.sync.aligned", "add.banana.u32", "add.rz.f16", "ld.global.v8.f32"]
     {
         let expected = format!(
             "the simulator does not support the instruction `{instruction}`, at line 6 of the PTX"
