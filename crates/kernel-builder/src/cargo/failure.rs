@@ -50,8 +50,8 @@ fn of_a_dependency(Package { name, version, chain, .. }: &Package, messages: &[V
         "error: the dependency `{name}` {version} {fault}\n  \
          = note: it comes in by {}\n  \
          = note: its first error is: {first}\n  \
-         = help: many crates do without `std` if asked: try `default-features = false` on `{direct}`, \
-         and look in its documentation for `no_std`",
+         = help: many crates do without `std` if asked\n  \
+         = help: try `default-features = false` on `{direct}`, and search its docs for `no_std`",
         chain.join(" → ")
     )
 }
