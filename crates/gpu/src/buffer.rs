@@ -23,6 +23,8 @@ pub(crate) enum Source {
     Driver,
     /// It goes back to the driver's pool once this stream's queue gets that far.
     Pool(Arc<CudaStream>),
+    /// The same on the simulator, where a stream is a number.
+    SimulatedPool(usize),
     /// It is another buffer's.
     Alias,
 }

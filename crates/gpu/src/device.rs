@@ -286,7 +286,7 @@ impl Device {
         self.0.allocated.fetch_sub(bytes as u64, Relaxed);
         match self.backend() {
             Backend::Cuda(gpu) => gpu.free(address, source),
-            Backend::Sim(sim) => lock(sim).free(address),
+            Backend::Sim(sim) => lock(sim).free(address, source),
         }
     }
 }

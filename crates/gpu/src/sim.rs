@@ -1,10 +1,11 @@
 //! The simulator as a device. Like a GPU, it queues launches and reports their errors later.
 
+use crate::buffer::Source;
 use crate::device::Properties;
 use crate::error::{Error, Failure, Result, Sources};
 use crate::graph::Launch;
 use crate::module::Code;
-use simulator::{AccessKind, Location, Reach, Stamp, StreamOrder, Timeline, Work};
+use simulator::{AccessKind, Finding, Location, Reach, Stamp, StreamOrder, Timeline, Work};
 use simulator::{LaunchConfig, Memory, Options, Outcome, limits};
 use std::sync::Arc;
 
@@ -123,14 +124,22 @@ impl Simulator {
     }
 
     fn enter(&mut self, work: Work<Sources>) {
-        if let Some((finding, sources)) = self.order.enter(work) {
+        let race = self.order.enter(work);
+        self.note_race(race);
+    }
+
+    fn note_race(&mut self, race: Option<(Finding, Vec<Sources>)>) {
+        if let Some((finding, sources)) = race {
             self.error.get_or_insert(Error::kernel(vec![finding], &sources.concat().into()));
         }
     }
 
-    pub fn free(&mut self, address: u64) {
+    pub fn free(&mut self, address: u64, source: &Source) {
         self.run_queue();
-        if let Some(seen) = &mut self.seen {
+        if let Source::SimulatedPool(stream) = *source {
+            let race = self.order.free_to_pool(stream, address);
+            self.note_race(race);
+        } else if let Some(seen) = &mut self.seen {
             seen.timeline.wait_for_all();
         }
         self.order.forget(address);

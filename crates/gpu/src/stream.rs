@@ -69,13 +69,17 @@ impl Stream {
     pub fn pooled(&self) -> Result<Self> {
         let is_pooled = match self.target()? {
             Target::Cuda(gpu, _) => gpu.start_pool()?,
-            Target::Sim(_) => false,
+            Target::Sim(_) => true,
         };
         Ok(Self { is_pooled, ..self.clone() })
     }
 
     fn source(&self) -> Source {
-        self.raw.clone().filter(|_| self.is_pooled).map_or(Source::Driver, Source::Pool)
+        match &self.raw {
+            _ if !self.is_pooled => Source::Driver,
+            Some(raw) => Source::Pool(raw.clone()),
+            None => Source::SimulatedPool(self.number),
+        }
     }
 
     /// cudarc's own stream, for handing to other libraries. The simulator has none.

@@ -59,12 +59,13 @@ fn a_missing_wait_is_found(device: &Device) -> Result<()> {
 
 fn the_longest_chain_of_waits_is_counted(device: &Device) -> Result<()> {
     type Between = fn(&Stream, &Stream) -> gpu::Result<()>;
-    let cases: [(Between, u64); 5] = [
+    let cases: [(Between, u64); 6] = [
         (|_, _| Ok(()), 3),
         (|a, b| a.wait(&b.record_event()?), 3),
         (|a, b| b.wait(&a.record_event()?), 5),
         (|a, _| a.synchronize(), 5),
         (|a, _| a.alloc::<u32>(1).map(drop), 5),
+        (|a, _| a.pooled()?.alloc::<u32>(1).map(drop), 3),
     ];
     for (between, longest_chain) in cases {
         let (a, b) = (device.new_stream()?, device.new_stream()?);
@@ -103,6 +104,46 @@ fn order_by_any_route_is_no_race(device: &Device) -> Result<()> {
         assert_eq!(race(device, steps)?, None);
     }
     Ok(())
+}
+
+fn a_pooled_buffer_must_outlast_other_streams(device: &Device) -> Result<()> {
+    for (is_pooled, waits) in [(true, false), (true, true), (false, false)] {
+        let (own, other) = (device.new_stream()?, device.new_stream()?);
+        let own = if is_pooled { own.pooled()? } else { own };
+        let mut numbers = own.clone_htod(&[1; 64])?;
+        stir_all(&other, &mut numbers)?;
+        if waits {
+            own.wait(&other.record_event()?)?;
+        }
+        drop(numbers);
+        let waited = other.synchronize();
+        if is_pooled && !waits {
+            let error = waited.err().context("there is no finding")?.to_string();
+            expect_text(&error, &["`numbers` is dropped while", "*numbers.add(i) = stir"])?;
+        } else {
+            waited?;
+        }
+    }
+    Ok(())
+}
+
+fn a_kernel_must_keep_to_its_view(device: &Device) -> Result<()> {
+    let stream = device.default_stream();
+    let mut numbers = stream.clone_htod(&[1; 64])?;
+    let mut stir_so_many = |len| {
+        let (config, mut part) = (LaunchConfig::new(1, 64), numbers.slice_mut(10..30)?);
+        unsafe { streams::stir_each(&stream, config, &mut part, len, 1)? };
+        stream.synchronize()
+    };
+    stir_so_many(20)?;
+    expect_text(
+        &stir_so_many(21).err().context("there is no finding")?.to_string(),
+        &[
+            "past the end of `numbers`, whose length is 20",
+            "`numbers[20]`",
+            "only part of a buffer",
+        ],
+    )
 }
 
 fn a_graph_runs_each_time_and_not_before(device: &Device) -> Result<()> {
@@ -165,6 +206,11 @@ fn main() -> std::process::ExitCode {
     let mut suite = Suite::default();
     suite.on_sim("the_longest_chain_of_waits_is_counted", the_longest_chain_of_waits_is_counted);
     suite.on_sim("a_missing_wait_is_found", a_missing_wait_is_found);
+    suite.on_sim(
+        "a_pooled_buffer_must_outlast_other_streams",
+        a_pooled_buffer_must_outlast_other_streams,
+    );
+    suite.on_sim("a_kernel_must_keep_to_its_view", a_kernel_must_keep_to_its_view);
     suite.on_both("order_by_any_route_is_no_race", order_by_any_route_is_no_race);
     suite.on_both("a_graph_runs_each_time_and_not_before", a_graph_runs_each_time_and_not_before);
     suite.on_both("a_panic_in_a_graph_is_reported", a_panic_in_a_graph_is_reported);

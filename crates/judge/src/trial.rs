@@ -164,10 +164,14 @@ impl<'t> Trial<'t> {
     }
 
     /// Any warning fails an answer. But where the reader sizes the buffers, one may rightly be left
-    /// part empty, so that is mentioned only to explain a wrong result.
+    /// part empty, and a right answer may hold a NaN. So those are mentioned only to explain a wrong result.
     fn with_warning(&self, verdict: Result<()>, seen: &Seen) -> Result<()> {
         let may_leave_gaps = self.order.submission.is_none() && verdict.is_ok();
-        let counts = |finding: &&Finding| finding.kind != Kind::Unwritten || !may_leave_gaps;
+        let counts = |finding: &&Finding| match finding.kind {
+            Kind::Unwritten => !may_leave_gaps,
+            Kind::NotFinite => verdict.is_err(),
+            _ => true,
+        };
         let Some(warning) = seen.findings().find(counts) else { return verdict };
         let file = &warning.location.file;
         let source = (file, std::fs::read_to_string(file).unwrap_or_default());

@@ -33,10 +33,11 @@ pub enum Kind {
     NoProgress,
     Unwritten,
     Layout,
+    NotFinite,
 }
 
 impl Kind {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Launch,
         Self::OutOfBounds,
         Self::Misaligned,
@@ -48,6 +49,7 @@ impl Kind {
         Self::NoProgress,
         Self::Unwritten,
         Self::Layout,
+        Self::NotFinite,
     ];
 
     pub fn name(self) -> &'static str {
@@ -63,6 +65,7 @@ impl Kind {
             Self::NoProgress => "no-progress",
             Self::Unwritten => "unwritten",
             Self::Layout => "layout",
+            Self::NotFinite => "not-finite",
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::finding::Location;
 use crate::launch::AccessKind;
+use crate::memory::Region;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -24,6 +25,10 @@ impl Reach {
             near.map(|theirs| theirs.end.min(span.end) - theirs.start.max(span.start)).sum::<u64>()
         };
         self.spans.iter().map(within).sum()
+    }
+
+    pub(crate) fn is_in_buffer_of(&self, address: u64) -> bool {
+        self.spans.first().is_some_and(|span| Region::of(span.start) == Region::of(address))
     }
 
     fn tidy(&mut self) {

@@ -117,10 +117,20 @@ impl Interface {
         let uses = uses(file);
         let entries =
             file.functions.iter().filter(|function| function.is_entry && function.body.is_some());
+        let in_rust: FxHashMap<_, _> =
+            header.kernels.iter().map(|kernel| (&*kernel.name, kernel)).collect();
+        let helpers = file.functions.iter().filter(|other| !other.is_entry && other.body.is_some());
+        let helpers: FxHashSet<&str> = helpers.map(|helper| helper.name).collect();
+        let mut shared: FxHashMap<&str, Vec<_>> = FxHashMap::default();
+        for (position, (owner, variable)) in shared_variables(file).enumerate() {
+            shared.entry(owner).or_default().push((position, variable));
+        }
         let kernel = |function: &Function| {
             let reaches = reachable(function.name, &uses);
-            let used = shared_variables(file).filter(|(owner, _)| reaches.contains(*owner));
-            let in_rust = header.kernels.iter().find(|kernel| kernel.name == function.name);
+            let mut used: Vec<_> =
+                reaches.iter().filter_map(|name| shared.get(&**name)).flatten().collect();
+            used.sort_by_key(|(position, _)| position);
+            let in_rust = in_rust.get(function.name);
             let location =
                 in_rust.map(|kernel| Location { file: kernel.file.clone(), line: kernel.line });
             let signature = in_rust.map(|kernel| {
@@ -135,14 +145,12 @@ impl Interface {
                 parameters: function.parameters.iter().map(parameter).collect(),
                 signature,
                 loose_types: in_rust.map(|kernel| kernel.loose_types.clone()).unwrap_or_default(),
-                shared_bytes: used.fold(0, |end: u64, (_, v)| match v.is_extern {
+                shared_bytes: used.iter().fold(0, |end: u64, (_, v)| match v.is_extern {
                     true => end,
                     false => (end.next_multiple_of(v.align) + v.bytes).min(1 << 60),
                 }),
                 max_threads: function.max_threads,
-                makes_calls: file.functions.iter().any(|other| {
-                    !other.is_entry && other.body.is_some() && reaches.contains(other.name)
-                }),
+                makes_calls: reaches.iter().any(|name| helpers.contains(&**name)),
                 reaches,
             }
         };
@@ -187,6 +195,17 @@ impl Interface {
 }
 
 impl Kernel {
+    /// For each `.param`, the name of the Rust parameter behind it, or else its own.
+    pub(crate) fn names_of_parameters(&self) -> impl Iterator<Item = &str> {
+        let in_rust =
+            self.signature.iter().flatten().filter(|p| p.is_buffer || p.element_bytes > 0);
+        let mut names =
+            in_rust.flat_map(|p| std::iter::repeat_n(&p.name, 1 + usize::from(p.is_slice)));
+        self.parameters
+            .iter()
+            .map(move |parameter| names.next().unwrap_or(&parameter.name).as_str())
+    }
+
     /// Checks that there is one argument of the right size for each `.param`.
     pub fn check_arguments(&self, arguments: &[Vec<u8>]) -> Result<(), Error> {
         let (name, wanted, given) = (&self.name, self.parameters.len(), arguments.len());

@@ -14,6 +14,9 @@ pub const CALL_DEPTH: u32 = 256;
 pub const LOCAL_BYTES: usize = 512 << 10;
 /// Registers and stacks of all the threads that have started and not finished.
 pub const RESIDENT_BYTES: usize = 2 << 30;
+/// What the race check may remember of one launch: 3 bytes for each byte near one that is touched, or
+/// 12 where accesses are narrower than 4 bytes.
+pub const CHECK_BYTES: u64 = 2 << 30;
 /// Threads in one launch.
 pub const THREADS: u64 = 1 << 30;
 /// Steps (one instruction of one warp) that may pass without any block finishing.

@@ -148,7 +148,7 @@ pub struct Memory {
     total: u64,
     pub(crate) heap_used: u64,
     /// The addresses that the next launch is given. Where it is given only part of an allocation,
-    /// it is not expected to write the rest.
+    /// it must keep out of the rest.
     pub given: Vec<Range<u64>>,
 }
 

@@ -6,7 +6,6 @@
 use crate::finding::{Finding, Kind};
 use crate::footprint::Reach;
 use crate::launch::AccessKind;
-use crate::memory::Region;
 
 /// A point in a stream's queue.
 #[derive(Debug, Clone, Default)]
@@ -88,11 +87,20 @@ impl<T: Clone> StreamOrder<T> {
 
     /// A driver finishes all its work before it frees memory, so nothing can race on this again.
     pub fn forget(&mut self, address: u64) {
-        let is_freed = |reach: &Reach| {
-            reach.spans.first().is_some_and(|span| Region::of(span.start) == Region::of(address))
-        };
-        self.open.iter_mut().for_each(|work| work.reaches.retain(|reach| !is_freed(reach)));
+        for work in &mut self.open {
+            work.reaches.retain(|reach| !reach.is_in_buffer_of(address));
+        }
         self.open.retain(|work| !work.reaches.is_empty());
+    }
+
+    /// A pool waits only for `stream`. Gives a race with other work that may still be using the memory.
+    pub fn free_to_pool(&mut self, stream: usize, address: u64) -> Option<(Finding, Vec<T>)> {
+        let stamp = self.advance(stream);
+        let mut unordered = self.open.iter().filter(|work| !stamp.is_after(&work.stamp));
+        unordered.find_map(|work| {
+            let reach = work.reaches.iter().find(|reach| reach.is_in_buffer_of(address))?;
+            Some((freed_too_soon(work, reach, stream), work.tag.iter().cloned().collect()))
+        })
     }
 
     /// Notes some work, in the order of the stamps. Gives its first race, and the tags of both sides.
@@ -107,6 +115,15 @@ impl<T: Clone> StreamOrder<T> {
         }
         found
     }
+}
+
+fn freed_too_soon<T>(work: &Work<T>, reach: &Reach, owner: usize) -> Finding {
+    let (what, user) = (&work.what, work.stamp.stream);
+    let message = format!("{} is dropped while another stream may still be using it", reach.buffer);
+    Finding::new(Kind::Race, message, reach.location.clone())
+        .label(format!("{what} on stream {user} uses it"))
+        .note(format!("it came from the pool, which waits only for stream {owner} before it gives the memory to another buffer"))
+        .help(format!("after {what}, call `record_event` on stream {user}; before the drop, have stream {owner} `wait` for that event"))
 }
 
 fn race<T>(earlier: &Work<T>, later: &Work<T>) -> Option<Finding> {

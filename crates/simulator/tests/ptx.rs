@@ -137,6 +137,12 @@ fn an_unsupported_instruction_is_named_even_where_it_would_not_run() {
 }
 
 #[test]
+fn a_subtraction_carries_unless_it_borrows() {
+    let carry = |x, y| run("sub.cc.u32 %x, %x, %y; addc.u32 %x, 0, 0;", [x, y, 0]).1;
+    assert_eq!([carry(1, 2), carry(2, 2), carry(3, 2)], [0, 1, 1]);
+}
+
+#[test]
 fn input_past_a_limit_is_refused() {
     assert!(error(&module(&"{".repeat(100_000))).contains("nested more than 64 deep"));
     assert!(error(&" ".repeat(limits::PTX_BYTES + 1)).contains("the limit is 33554432"));

@@ -12,10 +12,14 @@ pub mod correct;
 pub mod halves;
 #[path = "../mistakes.rs"]
 pub mod mistakes;
+#[path = "../not_finite.rs"]
+pub mod not_finite;
 #[path = "../patterns.rs"]
 pub mod patterns;
 #[path = "../printing.rs"]
 pub mod printing;
+#[path = "../protocols.rs"]
+pub mod protocols;
 #[path = "../special.rs"]
 pub mod special;
 #[path = "../tensor.rs"]

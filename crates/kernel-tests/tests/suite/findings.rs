@@ -6,7 +6,7 @@ use gpu::Device;
 use testing::Suite;
 
 /// A name, a launch, `severity[kind]`, the marks of the lines named, and words that must be said.
-type Mistake =
+pub type Mistake =
     (&'static str, &'static str, &'static str, &'static [&'static str], &'static [&'static str]);
 
 #[rustfmt::skip]
@@ -71,11 +71,13 @@ const CORRECT: &[(&str, &str)] = &[
 
 pub fn add(suite: &mut Suite) {
     for mistake in MISTAKES {
-        suite.on_sim(&format!("mistake::{}", mistake.0), |device| expect_finding(device, mistake));
+        suite.on_sim(&format!("mistake::{}", mistake.0), |device| {
+            expect_finding(device, "mistakes.rs", mistake)
+        });
     }
     for mistake in ON_HARDWARE_TOO {
         suite.on_both(&format!("mistake::{}", mistake.0), |device| {
-            expect_finding(device, mistake)?;
+            expect_finding(device, "mistakes.rs", mistake)?;
             expect_result(device, "mistakes.rs", "plus_equals 1 1 u32[4]", "counter = 5")
                 .context("afterwards")
         });
@@ -91,6 +93,12 @@ pub fn add(suite: &mut Suite) {
         let counters = run(device, &optimised, "waits_for_nobody 1 32 u32[0]")?.counters;
         let polls = counters.context("no counters")?.global_load_requests;
         ensure!((1..2_000_000 / 128).contains(&polls), "the warp polled {polls} times");
+        Ok(())
+    });
+    suite.on_sim("mistake::the_panic_handler_is_not_counted", |device| {
+        let counters = run(device, &built("mistakes.rs")?, "equality 1 1 4")?.counters;
+        let counters = counters.context("no counters")?;
+        assert_eq!((counters.atomics, counters.global_store_requests), (0, 0));
         Ok(())
     });
     suite.on_sim("mistake::endless_recursion", |device| {
@@ -109,14 +117,17 @@ pub fn add(suite: &mut Suite) {
     });
 }
 
-fn expect_finding(device: &Device, (_, launch, heading, marks, words): &Mistake) -> Result<()> {
-    let built = built("mistakes.rs")?;
+pub fn expect_finding(device: &Device, file: &str, mistake: &Mistake) -> Result<()> {
+    let (built, (_, launch, heading, marks, words)) = (built(file)?, mistake);
     let findings = run(device, &built, launch)?.findings;
     let [finding] = &findings[..] else {
         anyhow::bail!("there should be one finding: {findings:#?}")
     };
     let rendered = finding.render(&built.sources, false);
-    expect_text(&rendered, &[heading, "--> mistakes.rs:", "= help: ", "= book: src/findings/"])?;
+    expect_text(
+        &rendered,
+        &[heading, &format!("--> {file}:"), "= help: ", "= book: src/findings/"],
+    )?;
     expect_text(&format!("{} {}", finding.summary(), finding.help), words)?;
 
     let named: Vec<u32> = [finding.location.line]

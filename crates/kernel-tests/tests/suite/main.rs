@@ -7,6 +7,8 @@ mod counters;
 mod crates;
 mod findings;
 mod halves;
+mod not_finite;
+mod protocols;
 mod refused;
 mod special;
 mod tensor;
@@ -28,6 +30,8 @@ fn main() -> Result<ExitCode> {
     let mut suite = Suite::default();
     toolchain::add(&mut suite);
     findings::add(&mut suite);
+    protocols::add(&mut suite);
+    not_finite::add(&mut suite);
     corpus::add(&mut suite);
     counters::add(&mut suite)?;
     tensor::add(&mut suite);

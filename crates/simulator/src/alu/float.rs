@@ -96,9 +96,13 @@ fn nearest<F: Float>(name: &str, modifiers: &mut Modifiers) -> Option<Alu> {
         "sub" => Alu::new(2, |a, b, _, _| (F::get(a) - F::get(b)).put()).flops(1),
         "mul" => Alu::new(2, |a, b, _, _| (F::get(a) * F::get(b)).put()).flops(1),
         "div" => Alu::new(2, |a, b, _, _| (F::get(a) / F::get(b)).put()).flops(1),
-        "fma" | "mad" => {
-            Alu { run: Box::new(fused_rows::<F>), arity: 3, flops: 2, flow: super::Flow::Compute }
-        }
+        "fma" | "mad" => Alu {
+            run: Box::new(fused_rows::<F>),
+            arity: 3,
+            flops: 2,
+            flow: super::Flow::Compute,
+            floats: None,
+        },
         // f64 has enough spare bits that rounding these twice does no harm.
         "sqrt" => function::<F>(f64::sqrt),
         "rcp" => function::<F>(f64::recip),
@@ -227,16 +231,16 @@ pub(super) fn flush(bits: u64) -> u64 {
     if f32::get(bits).is_subnormal() { bits & f32::SIGN } else { bits }
 }
 
-pub(super) fn flush_inputs(Alu { run, arity, flops, flow }: Alu) -> Alu {
+pub(super) fn flush_inputs(Alu { run, arity, flops, flow, floats }: Alu) -> Alu {
     let run =
         move |out: &mut Row, rows: [&Row; 4]| run(out, rows.map(|row| row.map(flush)).each_ref());
-    Alu { run: Box::new(run), arity, flops, flow }
+    Alu { run: Box::new(run), arity, flops, flow, floats }
 }
 
-pub(super) fn then(Alu { run, arity, flops, flow }: Alu, after: fn(u64) -> u64) -> Alu {
+pub(super) fn then(Alu { run, arity, flops, flow, floats }: Alu, after: fn(u64) -> u64) -> Alu {
     let run = move |out: &mut Row, rows: [&Row; 4]| {
         run(out, rows);
         *out = out.map(after);
     };
-    Alu { run: Box::new(run), arity, flops, flow }
+    Alu { run: Box::new(run), arity, flops, flow, floats }
 }

@@ -82,11 +82,12 @@ fn high_half(ty: Int, a: u64, b: u64) -> u64 {
     (ty.value(a).wrapping_mul(ty.value(b)) >> ty.bits) as u64
 }
 
-/// `a + b + c`, or `a - b - c`, where `c` is a carry: the result, and the carry out.
+/// `a + b + c`, where `c` is a carry: the result, and the carry out. Hardware subtracts by adding
+/// `!b`, so there a carry means that nothing was borrowed.
 pub(crate) fn with_carry(ty: Int, subtracts: bool) -> (Alu, Alu) {
     let exact = move |a: u64, b: u64, carry: u64| {
-        let (a, rest) = (i128::from(a & ty.mask), i128::from(b & ty.mask) + i128::from(carry & 1));
-        if subtracts { a - rest } else { a + rest }
+        let b = if subtracts { !b } else { b };
+        u128::from(a & ty.mask) + u128::from(b & ty.mask) + u128::from(carry & 1)
     };
     (
         Alu::rare(3, move |a, b, c, _| exact(a, b, c) as u64),

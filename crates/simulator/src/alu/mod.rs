@@ -5,11 +5,13 @@
 pub(crate) mod atomic;
 pub(crate) mod convert;
 pub(crate) mod float;
+pub(crate) mod floats;
 pub(crate) mod half;
 pub(crate) mod integer;
 mod rounding;
 
 use crate::program::{LANES, Row};
+use floats::Floats;
 
 type RowFunction = Box<dyn Fn(&mut Row, [&Row; 4]) + Send + Sync>;
 
@@ -19,6 +21,7 @@ pub(crate) struct Alu {
     pub arity: usize,
     pub flops: u64,
     pub flow: Flow,
+    pub floats: Option<Floats>,
 }
 
 /// What an instruction does with an undefined operand.
@@ -41,7 +44,7 @@ impl Alu {
                 out[i] = lane(a[i], b[i], c[i], d[i]);
             }
         };
-        Self { run: Box::new(run), arity, flops: 0, flow: Flow::Compute }
+        Self { run: Box::new(run), arity, flops: 0, flow: Flow::Compute, floats: None }
     }
 
     /// For rare instructions: one loop serves them all, which keeps this crate quick to compile.

@@ -16,6 +16,8 @@ pub(crate) struct Buffer {
     pub inner_lengths: Vec<u64>,
     /// Plain numbers have no padding.
     pub holds_numbers: bool,
+    /// Their type, where the header says.
+    pub number: Option<String>,
     /// Whether the kernel is expected to write it.
     pub is_output: bool,
 }
@@ -49,6 +51,7 @@ impl Buffers {
             buffer.name = rust.map_or(&parameter.name, |p| &p.name).clone();
             buffer.element_bytes = rust.map(|p| p.element_bytes.max(1)).or(buffer.element_bytes);
             buffer.holds_numbers = rust.is_none_or(|p| innermost_number(&p.element).is_some());
+            buffer.number = rust.and_then(|p| innermost_number(&p.element)).map(String::from);
             buffer.is_output |= rust.is_none_or(|p| p.is_writable);
             buffers.0.insert(region, buffer);
         }
@@ -88,6 +91,7 @@ impl Buffer {
             element_bytes: None,
             inner_lengths: Vec::new(),
             holds_numbers: false,
+            number: None,
             is_output: false,
         }
     }

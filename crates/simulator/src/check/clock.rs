@@ -52,6 +52,25 @@ impl Clock {
     }
 }
 
+/// Remembers its last join, since the lanes of a warp often make the very same one.
+#[derive(Default)]
+pub(super) struct Joiner {
+    operands: [Clock; 2],
+    result: Clock,
+}
+
+impl Joiner {
+    pub fn join(&mut self, into: &mut Clock, other: &Clock) {
+        let root = |clock: &Clock| clock.0.as_ref().map(Rc::as_ptr);
+        if self.operands.each_ref().map(root) != [&*into, other].map(root) {
+            self.operands = [into.clone(), other.clone()];
+            self.result = into.clone();
+            self.result.join(other);
+        }
+        *into = self.result.clone();
+    }
+}
+
 /// A node's prefix and branching bit. A leaf branches below every bit.
 fn shape(node: &Node) -> (u64, u64) {
     match *node {

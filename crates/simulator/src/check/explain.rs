@@ -1,8 +1,8 @@
 //! Puts each tally into a beginner's words.
 
-use super::races::Rival;
+use super::races::{Lack, Rival};
 use super::reports::{Cause, Place, Reports, Tally};
-use super::{Buffers, unwritten};
+use super::{Buffers, Views, unwritten};
 use crate::finding::{Finding, Kind, Location};
 use crate::interface::Kernel;
 use crate::launch::AccessKind;
@@ -18,6 +18,7 @@ pub(crate) struct Context<'c> {
     pub memory: &'c Memory,
     pub config: LaunchConfig,
     pub buffers: &'c Buffers,
+    pub views: &'c Views,
 }
 
 impl Reports {
@@ -57,6 +58,7 @@ impl Reports {
         let mut findings: Vec<Finding> = causes.iter().map(explain).collect();
         if checks && !findings.iter().any(Finding::is_error) {
             findings.extend(unwritten::find(self, context));
+            findings.extend(self.not_finite.explain(context));
         }
         findings.sort_by_key(|finding| (finding.severity, finding.kind));
         findings
@@ -89,6 +91,7 @@ fn have_one_cause(a: &Tally, b: &Tally) -> bool {
     let follows_threads = matches!(
         a.first.cause,
         Cause::OutOfBounds(_)
+            | Cause::OutsideView(_)
             | Cause::OutsideMask(_)
             | Cause::PartOfWarp(_)
             | Cause::ReturnedBeforeBarrier { .. }
@@ -171,7 +174,7 @@ impl Context<'_> {
             |message: &str| Finding::new(cause.kind(), message, self.location(tally.first.site));
         let lane = tally.thread % self.config.block_dim.count() % LANES as u64;
         match cause {
-            Cause::OutOfBounds(place) => self.out_of_bounds(tally, place, new),
+            Cause::OutOfBounds(place) | Cause::OutsideView(place) => self.out_of_bounds(tally, place, new),
             Cause::Race(place, rival) => self.race(tally, place, rival, new),
             Cause::Misaligned(place) => new(&format!("a {0}-byte access is not at a multiple of {0} bytes", place.bytes))
                 .label(format!("{thread} {} at byte {} of {}", verb(place.kind), tally.first.offset, self.name(place)))
@@ -238,7 +241,7 @@ impl Context<'_> {
                 .note("a GPU has atomics only in global and shared memory")
                 .help("no other thread can see that variable, so use a plain number or a `Cell`");
         }
-        let Some(buffer) = self.buffers.describe(place.region, self.memory) else {
+        let Some(mut buffer) = self.buffers.describe(place.region, self.memory) else {
             let address = place.region.base().wrapping_add_signed(offset);
             let what = if place.region == Region::Local {
                 "outside its own stack"
@@ -249,6 +252,11 @@ impl Context<'_> {
                 .label(format!("{thread} {verb} address {address:#x}"))
                 .help("check the index, and that the pointer comes from a buffer which still exists on this device");
         };
+        let mut offset = offset;
+        if let Some(view) = self.views.nearest(place.region, offset.max(0) as u64, place.bytes) {
+            (buffer.name, buffer.bytes) = (view.name.clone(), view.bytes.end - view.bytes.start);
+            offset -= view.bytes.start as i64;
+        }
         let extent = buffer.extent(place.element_bytes);
         let side = if offset < 0 { "before the start" } else { "past the end" };
         let help = match place.region {
@@ -263,9 +271,15 @@ impl Context<'_> {
                 "if these are spare threads, guard the access with `if i < len`. Otherwise check the index, and the size that the buffer was given"
             }
         };
-        new(&format!("a thread {verb} {side} of `{}`, whose {extent}", buffer.name))
-            .label(format!("{thread} {verb} {}", self.element(place, offset)))
-            .help(help)
+        let finding = new(&format!("a thread {verb} {side} of `{}`, whose {extent}", buffer.name))
+            .label(format!("{thread} {verb} `{}`", buffer.element_at(offset, place.element_bytes)))
+            .help(help);
+        match tally.first.cause {
+            Cause::OutsideView(_) => finding.note(
+                "the kernel was given only part of a buffer, and this lands in the rest of it",
+            ),
+            _ => finding,
+        }
     }
 
     fn race(
@@ -295,6 +309,13 @@ impl Context<'_> {
             "no barrier reaches across blocks. Write to a second buffer, split the work into two launches, or use atomics"
         } else {
             "call `sync_threads()` between the two. In a loop, that means after the reads as well as after the writes"
+        };
+        let help = match rival.lack {
+            Some(Lack::Scope) => "both are atomic, but the scope of one is a single block, and these threads are in different blocks. Use an atomic of the whole device: `AtomicF32`, say, and not `BlockAtomicF32`".into(),
+            Some(Lack::Acquire) => "the other thread made a fence before its atomic, but this side has none after reading that atomic. Call `device_fence()` between the two, or read it with `Acquire`".into(),
+            Some(Lack::Release) => "if this side waits for the other's atomic, the other needs a fence too: `device_fence()` between its access and that atomic, or `Release`. A block's fence does not reach other blocks".into(),
+            Some(Lack::Fences) => format!("if an atomic is meant as a flag or a lock, it needs a fence on each side: `device_fence()` before setting it and after seeing it, or `Release` and `Acquire`. If not: {help}"),
+            None => help.to_owned(),
         };
         let finding = new(&format!("two threads race for {element}"))
             .note("nothing says which comes first, so a GPU may give the right answer on one run and a wrong one on the next")

@@ -3,18 +3,22 @@
 mod buffers;
 mod clock;
 mod explain;
+mod not_finite;
 mod order;
 mod races;
 mod reports;
 mod shadow;
 mod undefined;
 mod unwritten;
+mod views;
 
 pub(crate) use buffers::Buffers;
 pub(crate) use explain::Context;
+pub(crate) use not_finite::{Birth, Mark, MarkedBytes, NotFinite, WarpMarks};
 pub(crate) use order::BlockOrder;
 pub use races::Writers;
 pub(crate) use races::{Accessor, Races};
 pub(crate) use reports::{Cause, Incident, Place, Reports};
 pub(crate) use shadow::Shadow;
 pub(crate) use undefined::Undefined;
+pub(crate) use views::Views;

@@ -2,8 +2,11 @@
 //!
 //! A block has one clock, which ticks at every barrier, warp sync and release. Barriers and warp
 //! syncs need only numbers; vector clocks appear once fences or ordered atomics do.
+//!
+//! A fence and its atomic need not be one thread's, if the two threads meet in between. That is so
+//! for sequentially consistent fences, such as `device_fence()`, and every fence is taken for one.
 
-use super::clock::Clock;
+use super::clock::{Clock, Joiner};
 use crate::program::{LANES, Scope, lanes};
 use rustc_hash::FxHashMap;
 
@@ -12,6 +15,12 @@ const WHOLE_BLOCK: usize = 1024;
 
 fn key(block: u32, thread: usize) -> u64 {
     u64::from(block) << 11 | thread as u64
+}
+
+/// Whether `clock` knows what `thread` of `block` did at `time`.
+#[inline]
+fn covers(clock: &Clock, block: u32, thread: usize, time: u32) -> bool {
+    time < clock.get(key(block, thread)) || time < clock.get(key(block, WHOLE_BLOCK))
 }
 
 /// What releases have left at each address for an acquire to pick up.
@@ -29,21 +38,42 @@ pub(crate) struct BlockOrder {
     threads: Vec<ThreadOrder>,
     /// Releases that are visible within this block.
     released: Released,
+    /// What any of its threads had under way at the last barrier.
+    handover: Handover,
+    /// By [`Scope`].
+    joiners: [Joiner; 2],
+    pub has_read_an_atomic: bool,
+    /// Whether it has done so with `Acquire`, or made a fence afterwards.
+    pub has_acquired: bool,
 }
 
-/// The arrays go by [`Scope`].
 #[derive(Clone, Default)]
 struct ThreadOrder {
     known: Clock,
+    handover: Handover,
+}
+
+/// Order that needs one more step before it counts. The arrays go by [`Scope`].
+#[derive(Clone, Default)]
+struct Handover {
     /// Picked up by relaxed reads, and known after the next fence.
     pending: [Clock; 2],
-    /// What it knew at its last fence, which its atomic writes pass on.
+    /// What was known at the last fence, which atomic writes pass on.
     fenced: [Clock; 2],
+}
+
+impl Handover {
+    fn join(&mut self, other: &Self) {
+        for level in 0..2 {
+            self.pending[level].join(&other.pending[level]);
+            self.fenced[level].join(&other.fenced[level]);
+        }
+    }
 }
 
 impl BlockOrder {
     pub fn new(block: u32) -> Self {
-        let (synced, released) = Default::default();
+        let (synced, released, handover, joiners) = Default::default();
         Self {
             block,
             time: 0,
@@ -52,6 +82,10 @@ impl BlockOrder {
             synced,
             threads: Vec::new(),
             released,
+            handover,
+            joiners,
+            has_read_an_atomic: false,
+            has_acquired: false,
         }
     }
 
@@ -71,19 +105,35 @@ impl BlockOrder {
                 return true;
             }
         }
-        let covers = |clock: &Clock| {
-            time < clock.get(key(block, other)) || time < clock.get(key(block, WHOLE_BLOCK))
-        };
+        let covers = |clock: &Clock| covers(clock, block, other, time);
         self.threads.get(thread).is_some_and(|own| covers(&own.known))
             || (!self.known.is_empty() && covers(&self.known))
+    }
+
+    /// Whether [`is_after`](Self::is_after) would hold, if `thread` had only made a fence.
+    pub fn lacks_only_a_fence(&self, thread: usize, block: u32, other: usize, time: u32) -> bool {
+        let own = self.threads.get(thread).map(|own| &own.handover);
+        let mut pending = own.into_iter().chain([&self.handover]).flat_map(|from| &from.pending);
+        pending.any(|clock| covers(clock, block, other, time))
     }
 
     pub fn barrier(&mut self) {
         self.time += 1;
         self.last_barrier = self.time;
-        self.threads
-            .iter_mut()
-            .for_each(|thread| self.known.join(&std::mem::take(&mut thread.known)));
+        for thread in &mut self.threads {
+            let ThreadOrder { known, handover } = std::mem::take(thread);
+            self.known.join(&known);
+            self.handover.join(&handover);
+        }
+    }
+
+    /// Lanes that shuffle or vote wait for each other, though that alone orders no memory.
+    pub fn meet(&mut self, warp: usize, mask: u32) {
+        if self.threads.len() > warp * LANES {
+            let mut all = Handover::default();
+            lanes(mask).for_each(|lane| all.join(&self.thread(warp * LANES + lane).handover));
+            lanes(mask).for_each(|lane| self.thread(warp * LANES + lane).handover = all.clone());
+        }
     }
 
     pub fn sync_warp(&mut self, warp: usize, mask: u32) {
@@ -103,12 +153,18 @@ impl BlockOrder {
     }
 
     pub fn fence(&mut self, thread: usize, scope: Scope) {
+        self.has_acquired |= self.has_read_an_atomic;
+        for level in 0..=scope as usize {
+            let of_the_block = self.handover.pending[level].clone();
+            let own = self.thread(thread);
+            own.known.join(&of_the_block);
+            own.known.join(&std::mem::take(&mut own.handover.pending[level]));
+        }
+        // It follows the fences of the lanes that it has met.
         let own = self.thread(thread);
-        own.pending[..=scope as usize]
-            .iter_mut()
-            .for_each(|pending| own.known.join(&std::mem::take(pending)));
+        own.known.join(&own.handover.fenced[Scope::Block as usize]);
         let snapshot = self.snapshot(thread);
-        self.thread(thread).fenced[..=scope as usize].fill(snapshot);
+        self.thread(thread).handover.fenced[..=scope as usize].fill(snapshot);
     }
 
     /// An atomic read of `address`. `far` holds releases to the whole device.
@@ -120,12 +176,16 @@ impl BlockOrder {
         acquires: bool,
         far: Option<&Released>,
     ) {
+        self.has_read_an_atomic = true;
+        self.has_acquired |= acquires;
         let found = [Some(&self.released), far]
             .map(|released| released.and_then(|map| map.get(&address).cloned()));
         for (level, clock) in found.iter().enumerate().take(scope as usize + 1) {
             if let Some(clock) = clock {
-                let own = self.thread(thread);
-                if acquires { &mut own.known } else { &mut own.pending[level] }.join(clock);
+                self.thread(thread);
+                let own = &mut self.threads[thread];
+                let into = if acquires { &mut own.known } else { &mut own.handover.pending[level] };
+                self.joiners[level].join(into, clock);
             }
         }
     }
@@ -144,8 +204,12 @@ impl BlockOrder {
                 let snapshot = self.snapshot(thread);
                 [snapshot.clone(), snapshot]
             }
-            Some(own) => own.fenced.clone(),
-            None => return,
+            Some(own) => std::array::from_fn(|level| {
+                let mut clock = self.handover.fenced[level].clone();
+                clock.join(&own.handover.fenced[level]);
+                clock
+            }),
+            None => self.handover.fenced.clone(),
         };
         for (clock, released) in
             clocks.iter().zip([Some(&mut self.released), far]).take(scope as usize + 1)

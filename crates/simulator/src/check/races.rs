@@ -2,8 +2,10 @@
 
 use super::order::{BlockOrder, Released};
 use super::shadow::{Cell, Event, Events, Overflow, Record, Shadow};
+use crate::error::Error;
 use crate::finding::Location;
 use crate::launch::AccessKind;
+use crate::limits;
 use crate::memory::Region;
 use crate::program::{LANES, Order, Row, Scope, Site, lanes};
 use crate::shape::{LaunchConfig, Thread};
@@ -26,6 +28,20 @@ pub(crate) struct Rival {
     pub block: u32,
     pub thread: u32,
     pub kind: AccessKind,
+    pub lack: Option<Lack>,
+}
+
+/// What is missing from an attempt to order two accesses with atomics.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lack {
+    /// Both are atomic, but one only within its block.
+    Scope,
+    /// The earlier one was released, and nothing has acquired it.
+    Acquire,
+    /// The later one's block has acquired, and the other block released nothing to it.
+    Release,
+    /// The later one's block has read an atomic, which may be meant as a flag.
+    Fences,
 }
 
 pub(crate) struct Races {
@@ -105,6 +121,17 @@ impl Races {
         found
     }
 
+    pub fn is_over_its_limit(&self) -> bool {
+        self.events.bytes() > limits::CHECK_BYTES
+    }
+
+    pub fn limit() -> Error {
+        Error::Limit(format!(
+            "checking this launch for races needs more than the simulator's {} bytes; launch it on less data",
+            limits::CHECK_BYTES
+        ))
+    }
+
     /// Forgets a finished block's shared memory.
     pub fn clear(&mut self, shared: &mut Shadow) {
         shared.clear(&mut self.events);
@@ -143,12 +170,29 @@ impl Visit<'_> {
                     block: other.block,
                     thread: thread as u32,
                     kind: other.kind,
+                    lack: self.lack(other, thread),
                 });
             }
         };
         [cell.write, cell.others[0], cell.others[1]].into_iter().for_each(&mut consider);
         if overflow.len > 0 {
             overflow.lists.get(&offset).into_iter().flatten().copied().for_each(consider);
+        }
+    }
+
+    #[cold]
+    fn lack(&self, other: &Event, thread: usize) -> Option<Lack> {
+        let may_follow_a_flag = self.order.has_read_an_atomic && self.event.kind != other.kind;
+        match (self.event.scope, other.scope) {
+            (Some(_), Some(_)) => Some(Lack::Scope),
+            _ if self.order.lacks_only_a_fence(self.thread, other.block, thread, other.time) => {
+                Some(Lack::Acquire)
+            }
+            (None, None) if may_follow_a_flag => {
+                let has_done_its_part = self.order.has_acquired && other.block != self.event.block;
+                Some(if has_done_its_part { Lack::Release } else { Lack::Fences })
+            }
+            _ => None,
         }
     }
 

@@ -1,5 +1,6 @@
 //! Gathers what threads did wrong, into one tally for each cause.
 
+use super::NotFinite;
 use super::races::Rival;
 use crate::finding::Kind;
 use crate::launch::AccessKind;
@@ -19,6 +20,7 @@ pub(crate) struct Place {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cause {
     OutOfBounds(Place),
+    OutsideView(Place),
     Misaligned(Place),
     Uninitialised(Place),
     Race(Place, Rival),
@@ -39,9 +41,11 @@ pub(crate) enum Cause {
 impl Cause {
     pub fn kind(self) -> Kind {
         match self {
-            Self::OutOfBounds(_) | Self::WildJump | Self::BadPrint | Self::BadFree => {
-                Kind::OutOfBounds
-            }
+            Self::OutOfBounds(_)
+            | Self::OutsideView(_)
+            | Self::WildJump
+            | Self::BadPrint
+            | Self::BadFree => Kind::OutOfBounds,
             Self::Misaligned(_) => Kind::Misaligned,
             Self::Uninitialised(_) => Kind::Uninitialised,
             Self::Race(..) => Kind::Race,
@@ -55,6 +59,7 @@ impl Cause {
     pub fn place(self) -> Option<Place> {
         match self {
             Self::OutOfBounds(place)
+            | Self::OutsideView(place)
             | Self::Misaligned(place)
             | Self::Uninitialised(place)
             | Self::Race(place, _) => Some(place),
@@ -111,6 +116,7 @@ pub(crate) struct Reports {
     pub(super) stores: FxHashMap<Region, Site>,
     /// Each constant that was read before the host had filled it, with a line that read it.
     pub(super) unfilled: Vec<(String, Site)>,
+    pub not_finite: NotFinite,
     /// Each line that starts an asynchronous copy, with where it goes.
     copies: FxHashSet<(Site, Region)>,
 }

@@ -41,13 +41,20 @@ pub(super) struct Events {
     free: Vec<u32>,
     /// The latest event of each site, which the next record is likely to share.
     latest: Vec<u32>,
+    /// The memory that the launch's cells take.
+    cell_bytes: u64,
 }
 
 impl Events {
     pub fn new(sites: usize) -> Self {
         let unused =
             Event { block: 0, time: 0, site: 0, warp: 0, kind: AccessKind::Read, scope: None };
-        Self { all: vec![(unused, 0)], free: Vec::new(), latest: vec![0; 2 * sites] }
+        Self { all: vec![(unused, 0)], free: Vec::new(), latest: vec![0; 2 * sites], cell_bytes: 0 }
+    }
+
+    /// The memory that these take, with the cells that point to them.
+    pub fn bytes(&self) -> u64 {
+        self.cell_bytes + size_of_val(&self.all[..]) as u64
     }
 
     /// The event, and the thread's number in its block.
@@ -133,12 +140,14 @@ impl Shadow {
     ) -> (&mut [Cell], usize, &mut Overflow) {
         let page = self.pages[offset / PAGE_BYTES].get_or_insert_with(|| {
             self.overflow.pages_touched += 1;
+            events.cell_bytes += (PAGE_BYTES / 4 * size_of::<Cell>()) as u64;
             vec![Cell::default(); PAGE_BYTES / 4].into()
         });
         if bytes < 4 && page.len() < PAGE_BYTES {
             page.iter()
                 .flat_map(|cell| [cell.write, cell.others[0], cell.others[1]])
                 .for_each(|record| events.share(record, 3));
+            events.cell_bytes += 3 * size_of_val(&page[..]) as u64;
             *page = (0..PAGE_BYTES).map(|byte| page[byte / 4]).collect();
         }
         let shift = if page.len() == PAGE_BYTES { 0 } else { 2 };

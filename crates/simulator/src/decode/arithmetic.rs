@@ -2,6 +2,7 @@
 
 use super::function::{Decoded, Decoder, Fault};
 use super::operands::special;
+use crate::alu::floats::Floats;
 use crate::alu::half::{self, Halves};
 use crate::alu::{Alu, Int, Modifiers, Type, convert, float, integer};
 use crate::memory::Region;
@@ -15,6 +16,7 @@ impl<'a> Decoder<'_, 'a> {
         modifiers: &mut Modifiers,
         operands: &[Operand<'a>],
     ) -> Decoded {
+        let floats = Floats::of(name, &modifiers.0);
         let alu = match name {
             "cvt" => convert::decode(modifiers),
             "isspacep" => is_in_space(modifiers),
@@ -50,7 +52,7 @@ impl<'a> Decoder<'_, 'a> {
             }
         };
         let alu = alu.filter(|_| modifiers.0.is_empty()).ok_or(Fault::Unsupported)?;
-        self.apply(alu, operands)
+        self.apply(Alu { floats, ..alu }, operands)
     }
 
     fn apply(&mut self, alu: Alu, operands: &[Operand<'a>]) -> Decoded {
@@ -183,7 +185,8 @@ impl<'a> Decoder<'_, 'a> {
         }
         let carry = self.carry.unwrap_or_else(|| self.temporary());
         self.carry = Some(carry);
-        from.push(if reads_carry { carry } else { Reg::ZERO });
+        let no_carry = self.tables.constant((operation == "sub").into());
+        from.push(if reads_carry { carry } else { no_carry });
         let (result, carry_out) = integer::with_carry(ty, operation == "sub");
         let result = self.compute(result, &from);
         if modifiers.take("cc") {

@@ -17,7 +17,7 @@ use crate::memory::{FUNCTION_BASE, MAX_SHARED_VARIABLES, Memory, Owner, Region};
 use crate::program::{LANES, Module, Reg, Row, SharedVariable, Site};
 use crate::ptx::{self, File, Operand, Position, Space, Variable};
 use kernel_abi::header::{Header, Static};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 /// What all the functions of a module share while they are decoded.
@@ -113,17 +113,20 @@ impl Module {
             tables.symbols.insert(variable.name, address);
             self.globals.push((variable.name.to_owned(), address));
         }
+        let statics: FxHashSet<_> =
+            self.interface.statics.iter().map(|found| &*found.name).collect();
         for (variable, (_, address)) in globals.iter().zip(&self.globals) {
             memory.fill(*address, variable.bytes as usize, 0);
             let initial = initial_bytes(variable, &tables)?;
             memory.write(*address, &initial);
-            let can_be_filled =
-                self.interface.statics.iter().any(|found| found.name == variable.name);
+            let can_be_filled = statics.contains(variable.name);
             memory
                 .set_awaits_host(*address, can_be_filled && initial.iter().all(|byte| *byte == 0));
         }
+        let kernels: FxHashMap<_, _> =
+            self.interface.kernels.iter().map(|kernel| (&*kernel.name, kernel)).collect();
         for function in functions {
-            let kernel = self.interface.kernel(function.name).ok();
+            let kernel = kernels.get(function.name).copied();
             self.functions.push(function::decode(function, kernel, file, &mut tables)?);
         }
         (self.constants, self.sites) = (tables.constants, tables.sites);

@@ -3,7 +3,7 @@
 use super::step::Step;
 use super::warp::{Frame, Path, State, Warp};
 use super::{Launch, Running, Stop};
-use crate::check::{BlockOrder, Cause, Incident, Shadow};
+use crate::check::{BlockOrder, Cause, Incident, MarkedBytes, Races, Shadow};
 use crate::memory::Storage;
 use crate::program::{LANES, Op, lanes};
 use crate::shape::Dim3;
@@ -33,6 +33,7 @@ pub(super) struct Common {
     pub position: Dim3,
     pub shared: Storage,
     pub shadow: Shadow,
+    pub marks: MarkedBytes,
     pub order: BlockOrder,
 }
 
@@ -44,6 +45,7 @@ impl Block {
             position: 0.into(),
             shared: Storage::default(),
             shadow: Shadow::new(launch.shared_bytes),
+            marks: MarkedBytes::default(),
             order: BlockOrder::new(0),
         };
         let warps =
@@ -56,7 +58,7 @@ impl Block {
         let common = &mut self.common;
         (common.number, common.position) = (number, launch.config.grid_dim.position(number));
         common.shared.reset(launch.shared_bytes);
-        common.order = BlockOrder::new(number);
+        (common.order, common.marks) = (BlockOrder::new(number), MarkedBytes::default());
         self.warps.iter_mut().try_for_each(|warp| warp.start(launch, &self.entry))
     }
 
@@ -81,8 +83,14 @@ impl Block {
             let (mut any_works, mut any_spins) = (false, false);
             for warp in self.warps.iter_mut().filter(|warp| warp.alive != 0) {
                 let progress = Step::run_warp(launch, &mut self.common, warp, WARP_TURN)?;
-                any_works |= progress == Progress::Working;
-                any_spins |= warp.wake();
+                let sleepers = warp.wake();
+                // A lane that got out of its loop may have let the next one out, as at a lock.
+                let one_got_out = std::mem::replace(&mut warp.sleepers, sleepers) & !sleepers != 0;
+                any_works |= progress == Progress::Working || one_got_out;
+                any_spins |= sleepers != 0;
+                if launch.races.as_ref().is_some_and(Races::is_over_its_limit) {
+                    return Err(Stop::Refused(Races::limit()));
+                }
             }
             if self.warps.iter().all(|warp| warp.alive == 0) {
                 return Ok(Progress::Finished);

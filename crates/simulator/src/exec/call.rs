@@ -86,6 +86,9 @@ impl Step<'_, '_> {
             for lane in lanes(mask) {
                 self.warp.stacks[lane].copy_within(start..start + len, to.0 + target.offset);
                 self.warp.undefined.copy_stack(lane, start..start + len, to.0 + target.offset);
+                if self.has_marks() {
+                    self.copy_stack_marks(lane, start..start + len, to.0 + target.offset);
+                }
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::step::Step;
 use super::warp::State;
 use crate::alu::Int;
-use crate::check::{Cause, Incident};
+use crate::check::{Cause, Incident, Mark};
 use crate::program::{Collective, CollectiveKind as Kind, LANES, Op, Row, lanes};
 
 /// What each waiting lane brought.
@@ -83,6 +83,8 @@ impl<'a> Step<'_, 'a> {
         partners: &[u32; LANES],
     ) {
         let (mut results, mut in_range, mut undefined) = (meeting.values, [0; LANES], Vec::new());
+        let sent_marks = self.has_marks().then(|| self.marks_of(collective.from[0]));
+        let mut marks = [Mark::NONE; LANES];
         let where_value = |group: u32, test: &dyn Fn(u64) -> bool| {
             lanes(group)
                 .filter(|&lane| test(meeting.values[lane]))
@@ -94,10 +96,15 @@ impl<'a> Step<'_, 'a> {
                 self.report(Cause::OutsideMask(meeting.masks[lane]), 0, 1 << lane);
                 continue;
             }
+            let speaks_for_all =
+                self.launch.options.checks && group.trailing_zeros() as usize == lane;
+            if speaks_for_all {
+                self.block.order.meet(self.warp.number, group);
+            }
             let yes = || where_value(group, &|vote| vote & 1 == 1);
             results[lane] = match collective.kind {
                 Kind::Sync => {
-                    if self.launch.options.checks && group.trailing_zeros() as usize == lane {
+                    if speaks_for_all {
                         self.block.order.sync_warp(self.warp.number, group);
                     }
                     0
@@ -139,12 +146,16 @@ impl<'a> Step<'_, 'a> {
                                 .map(|origin| (lane, origin)),
                         );
                     }
+                    marks[lane] = sent_marks.map_or(Mark::NONE, |sent| sent[source]);
                     meeting.values[source]
                 }
             };
         }
         for (to, values) in [(collective.to, &results), (collective.in_range, &in_range)] {
             to.into_iter().for_each(|to| self.warp.write_defined(&self.frame, to, mask, values));
+        }
+        if let Some(to) = collective.to.filter(|_| self.has_marks()) {
+            self.set_marks(to, mask, &marks);
         }
         for ((lane, origin), to) in undefined.into_iter().zip(collective.to.into_iter().cycle()) {
             self.warp.undefined.set_register(self.frame.registers.start, to, lane, Some(origin));

@@ -6,13 +6,14 @@ mod block;
 mod call;
 mod collective;
 mod grid;
+mod marks;
 mod printf;
 mod step;
 mod system;
 mod together;
 mod warp;
 
-use crate::check::{Buffers, Races, Reports};
+use crate::check::{Buffers, Races, Reports, Views};
 use crate::counters::Counters;
 use crate::error::Error;
 use crate::finding::Location;
@@ -51,6 +52,7 @@ struct Launch<'a> {
     /// Whether `volatile` accesses are taken for the atomics that C programmers use them as.
     volatile_is_atomic: bool,
     buffers: Buffers,
+    views: Views,
     races: Option<Races>,
     reports: Reports,
     /// By site.
@@ -105,6 +107,7 @@ impl<'a> Launch<'a> {
         let has_warp_sync = reached().any(|function| function.has_warp_sync);
         Self {
             buffers: Buffers::new(module, kernel, memory, arguments, &shared_slots),
+            views: Views::new(kernel, memory, arguments),
             panic_record: module.address_of(PanicRecord::SYMBOL),
             // In Rust a volatile access races like any other; beside a fence it is meant as a flag.
             volatile_is_atomic: has_fence || kernel.signature.is_none(),
@@ -134,13 +137,14 @@ impl<'a> Launch<'a> {
 
     fn finish(mut self) -> Outcome {
         let panic = self.take_panic();
-        let Self { module, kernel, memory, config, options, buffers, reports, .. } = self;
+        let Self { module, kernel, memory, config, options, buffers, views, reports, .. } = self;
         let context = crate::check::Context {
             sites: &module.sites,
             kernel,
             memory,
             config,
             buffers: &buffers,
+            views: &views,
         };
         let findings = reports.explain(&context, panic, options.checks);
 

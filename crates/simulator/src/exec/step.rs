@@ -133,7 +133,13 @@ impl<'s, 'a> Step<'s, 'a> {
                 if self.warp.undefined.any() {
                     self.follow_undefined(alu, *to, from, mask);
                 }
-                self.warp.compute(self.module, &self.frame, alu, *to, from, mask);
+                if self.launch.options.checks
+                    && (alu.floats.is_some() || !self.warp.marks.registers.is_empty())
+                {
+                    self.compute_with_marks(alu, *to, from, mask);
+                } else {
+                    self.warp.compute(self.module, &self.frame, alu, *to, from, mask);
+                }
                 if alu.flops != 0 {
                     self.counters().flops += alu.flops * u64::from(mask.count_ones());
                 }

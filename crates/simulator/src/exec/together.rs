@@ -1,7 +1,7 @@
 //! `mma` and `ldmatrix`, in which a whole warp works on small matrices spread over its lanes.
 
 use super::step::Step;
-use crate::check::Cause;
+use crate::check::{Cause, Mark};
 use crate::program::{Element, LANES, Row, Together, TogetherKind};
 use half::{bf16, f16};
 use std::array::from_fn;
@@ -24,6 +24,10 @@ impl Step<'_, '_> {
                 multiply(&rows, element, k)
             }
         };
+        if self.has_marks() {
+            let mark = from.iter().flat_map(|reg| self.marks_of(*reg)).min().unwrap_or(Mark::NONE);
+            to.iter().for_each(|to| self.set_marks(*to, mask, &[mark; LANES]));
+        }
         for (to, values) in to.iter().zip(&results) {
             self.warp.write_defined(&self.frame, *to, mask, values);
         }

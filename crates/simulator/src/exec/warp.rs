@@ -3,7 +3,7 @@
 use super::access::Copies;
 use super::{Launch, Running, Stop};
 use crate::alu::Alu;
-use crate::check::Undefined;
+use crate::check::{Undefined, WarpMarks};
 use crate::error::Error;
 use crate::limits;
 use crate::program::{Function, Instruction, LANES, Module, Op, Reg, Row, Site, lanes};
@@ -101,9 +101,12 @@ pub(super) struct Warp {
     pub stacks: [Vec<u8>; LANES],
     pub paths: Vec<Path>,
     pub undefined: Undefined,
+    pub marks: WarpMarks,
     pub copies: Copies,
     /// Digests of its latest atomic reads. Reading the same again and again is waiting.
     pub polls: [u64; 8],
+    /// The lanes that were waiting at the end of its last turn.
+    pub sleepers: u32,
     /// Steps since it last let a path that is further ahead run.
     pub steps_in_order: u64,
     /// The line of its latest branch, which in an endless loop is a line of that loop.
@@ -126,8 +129,10 @@ impl Warp {
             stacks: Default::default(),
             paths: Vec::new(),
             undefined: Undefined::default(),
+            marks: WarpMarks::default(),
             copies: Copies::default(),
             polls: [0; 8],
+            sleepers: 0,
             steps_in_order: 0,
             last_branch: None,
             workload: Workload::default(),
@@ -136,7 +141,7 @@ impl Warp {
 
     pub fn start(&mut self, launch: &mut Launch, entry: &Rc<Frame>) -> Running {
         (self.alive, self.polls, self.steps_in_order) = (self.exists, [0; 8], 0);
-        (self.undefined, self.copies) = Default::default();
+        (self.undefined, self.marks, self.copies, self.sleepers) = Default::default();
         self.workload.reset(launch.module.sites.len());
         self.paths.push(Path {
             mask: self.exists,
@@ -189,10 +194,13 @@ impl Warp {
         Some(next)
     }
 
-    /// Makes sleeping paths ready, and says whether there were any.
-    pub fn wake(&mut self) -> bool {
-        let asleep = self.paths.iter_mut().filter(|path| path.state == State::Asleep);
-        asleep.map(|path| path.state = State::Ready).count() > 0
+    /// Makes sleeping paths ready, and gives their lanes.
+    pub fn wake(&mut self) -> u32 {
+        let mut woken = 0;
+        for path in self.paths.iter_mut().filter(|path| path.state == State::Asleep) {
+            (woken, path.state) = (woken | path.mask, State::Ready);
+        }
+        woken
     }
 
     /// The lanes that `path`, at a collective instruction, must wait for.

@@ -113,6 +113,9 @@ impl Step<'_, '_> {
         let mut olds = [0; LANES];
         self.each_request(&single, AccessKind::Atomic, &addresses, mask, |step, request| {
             step.observe(request);
+            if step.has_marks() {
+                step.merge_marks(request, &access.values[1..]);
+            }
             let Some(storage) = step.storage(request.region) else { return };
             for lane in lanes(request.mask) {
                 let range = request.element(lane, 0);

@@ -6,7 +6,7 @@ use crate::counters::{addresses, sectors, wavefronts};
 use crate::exec::step::Step;
 use crate::launch::{AccessKind, Stride, Touch, Tracing};
 use crate::memory::{Owner, Region};
-use crate::program::{Order, Scope, lanes};
+use crate::program::{Order, Reg, Scope, lanes};
 
 /// A trace may hold this many strides for each touch that it may hold.
 const STRIDES_A_TOUCH: usize = 4;
@@ -30,6 +30,9 @@ impl Request<'_> {
 impl Step<'_, '_> {
     #[inline]
     pub(super) fn observe(&mut self, request: &Request) {
+        if self.has_marks() && request.kind != AccessKind::Atomic {
+            self.move_marks(request);
+        }
         match request.region {
             Region::Global(_) | Region::Shared(_) => self.observe_shareable(request),
             Region::Local if self.warp.undefined.any() => self.follow_undefined_on_stack(request),
@@ -38,7 +41,8 @@ impl Step<'_, '_> {
     }
 
     fn observe_shareable(&mut self, request: &Request) {
-        if !self.module.has_constants || !self.count_constant(request) {
+        let is_the_handlers = Some(request.region.base()) == self.launch.panic_record;
+        if !is_the_handlers && (!self.module.has_constants || !self.count_constant(request)) {
             self.count(request);
         }
         if let Tracing::First(limit) = self.launch.options.tracing {
@@ -57,6 +61,9 @@ impl Step<'_, '_> {
         }
         if self.launch.options.footprint && matches!(request.region, Region::Global(_)) {
             self.add_to_footprint(request);
+        }
+        if !self.launch.views.is_empty() {
+            self.check_views(request);
         }
         self.check_races(request);
         if request.kind == AccessKind::Write {
@@ -180,6 +187,15 @@ impl Step<'_, '_> {
         });
     }
 
+    fn check_views(&mut self, request: &Request) {
+        let bytes = request.bytes() as u64;
+        for lane in
+            lanes(self.launch.views.misses(request.region, request.offsets, bytes, request.mask))
+        {
+            self.report(Cause::OutsideView(request.place()), request.offset(lane), 1 << lane);
+        }
+    }
+
     pub(super) fn check_races(&mut self, request: &Request) {
         let order = match request.access.order {
             Order::Volatile if self.launch.volatile_is_atomic => {
@@ -266,6 +282,37 @@ impl Step<'_, '_> {
                 }
             }
         }
+    }
+
+    #[cold]
+    fn move_marks(&mut self, request: &Request) {
+        for (index, &reg) in request.access.values.iter().enumerate() {
+            let mut marks = self.marks_of(reg);
+            for lane in lanes(request.mask) {
+                let (marked, bytes) =
+                    self.marked_bytes(request.region, lane, request.element(lane, index));
+                match request.kind {
+                    AccessKind::Write => marked.set(bytes, marks[lane]),
+                    _ => marks[lane] = marked.get(bytes),
+                }
+            }
+            if request.kind == AccessKind::Read {
+                self.set_marks(reg, request.mask, &marks);
+            }
+        }
+    }
+
+    /// Memory keeps its mark, or gains that of an atomic's operand.
+    #[cold]
+    pub(super) fn merge_marks(&mut self, request: &Request, operands: &[Reg]) {
+        let [first, second] = [0, 1].map(|index| self.marks_of(operands[index]));
+        let mut olds = first;
+        for lane in lanes(request.mask) {
+            let (marked, bytes) = self.marked_bytes(request.region, lane, request.element(lane, 0));
+            olds[lane] = marked.get(bytes.clone());
+            marked.set(bytes, olds[lane].min(first[lane]).min(second[lane]));
+        }
+        self.set_marks(request.access.values[0], request.mask, &olds);
     }
 
     #[cold]
