@@ -176,3 +176,18 @@ impl Shadow {
         self.overflow.len = 0;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_counts_against_the_limit_is_what_the_pages_take() {
+        let (mut shadow, mut events) = (Shadow::new(1024), Events::new(1));
+        let before = events.bytes();
+        for (offset, bytes, in_all) in [(0, 4, 384), (8, 8, 384), (1, 1, 1536), (128, 2, 3072)] {
+            shadow.cells(offset, bytes, &mut events);
+            assert_eq!(events.bytes() - before, in_all);
+        }
+    }
+}
