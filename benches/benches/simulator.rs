@@ -1,4 +1,4 @@
-//! The simulator's own speed and memory, on one core. None of this is a GPU's time.
+//! The simulator's own speed and memory. None of this is a GPU's time.
 
 use anyhow::{Result, ensure};
 use criterion::{Criterion, SamplingMode, Throughput};
@@ -27,26 +27,40 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
-/// A kernel whose parameters are two input slices and an output, all of `len` elements.
+/// So many copies of one element.
+#[derive(Clone)]
+struct Filled {
+    element: Vec<u8>,
+    len: usize,
+}
+
+impl Filled {
+    fn new(element: &[u8], len: usize) -> Self {
+        Self { element: element.into(), len }
+    }
+
+    fn bytes(&self) -> Vec<u8> {
+        self.element.repeat(self.len)
+    }
+}
+
+/// A kernel whose parameters are two input slices and an output.
 struct Case {
     name: String,
     kernel: &'static str,
     config: LaunchConfig,
-    len: usize,
-    element: Vec<u8>,
-    expected: Vec<u8>,
+    inputs: [Filled; 2],
+    expected: Filled,
     side: Option<usize>,
 }
 
 fn add(kernel: &'static str, len: usize, element: &[u8], expected: &[u8]) -> Case {
-    let config = LaunchConfig::new(len.div_ceil(256) as u32, 256);
     Case {
         name: format!("{kernel}-{len}"),
         kernel,
-        config,
-        len,
-        element: element.into(),
-        expected: expected.into(),
+        config: LaunchConfig::new(len.div_ceil(256) as u32, 256),
+        inputs: [Filled::new(element, len), Filled::new(element, len)],
+        expected: Filled::new(expected, len),
         side: None,
     }
 }
@@ -58,6 +72,19 @@ fn product(n: usize) -> Case {
         config,
         side: Some(n),
         ..add("tiled_product", n * n, &1f32.to_le_bytes(), &(n as f32).to_le_bytes())
+    }
+}
+
+/// A `bf16` matrix times an `f32` vector, with a warp for each row.
+fn matrix_vector(rows: usize, columns: usize) -> Case {
+    let matrix = Filled::new(&gpu::bf16::ONE.to_le_bytes(), rows * columns);
+    Case {
+        name: format!("matrix-vector-{rows}x{columns}"),
+        kernel: "matrix_vector",
+        config: LaunchConfig::new(rows as u32 / 8, 256),
+        inputs: [matrix, Filled::new(&1f32.to_le_bytes(), columns)],
+        expected: Filled::new(&(columns as f32).to_le_bytes(), rows),
+        side: None,
     }
 }
 
@@ -75,6 +102,7 @@ fn main() -> Result<()> {
         add("add_bytes", 1_000_000, &[1], &[2]),
         product(128),
         product(272),
+        matrix_vector(8192, 1024),
     ] {
         measure(&mut criterion, &case, "unchecked", &built.optimised, Options::default())?;
         measure(
@@ -95,12 +123,18 @@ fn measure(
     ptx: &str,
     options: Options,
 ) -> Result<()> {
-    let (mut memory, bytes) = (Memory::default(), case.element.repeat(case.len));
+    let mut memory = Memory::default();
     let module = Module::load(ptx, &mut memory)?;
-    let mut buffer = || memory.alloc(bytes.len() as u64, case.element.len() as u64);
-    let (a, b, out, len) = (buffer()?, buffer()?, buffer()?, case.len as u64);
-    [a, b].into_iter().for_each(|input| memory.write(input, &bytes));
-    let words = [a, len, b, len, out].into_iter().chain(case.side.map(|side| side as u64));
+    let mut words = Vec::new();
+    for input in &case.inputs {
+        let bytes = input.bytes();
+        let address = memory.alloc(bytes.len() as u64, input.element.len() as u64)?;
+        memory.write(address, &bytes);
+        words.extend([address, input.len as u64]);
+    }
+    let expected = case.expected.bytes();
+    let out = memory.alloc(expected.len() as u64, case.expected.element.len() as u64)?;
+    let words = words.into_iter().chain([out]).chain(case.side.map(|side| side as u64));
     let arguments: Vec<Vec<u8>> = words.map(|word| word.to_le_bytes().into()).collect();
     let launch =
         |memory: &mut Memory| module.launch(memory, case.kernel, case.config, &arguments, options);
@@ -108,12 +142,9 @@ fn measure(
     let before = HEAP.0.load(Relaxed);
     HEAP.1.store(before, Relaxed);
     ensure!(launch(&mut memory)?.findings.is_empty(), "{} has findings", case.name);
-    let overhead = (HEAP.1.load(Relaxed) - before) as f64 / (3 * bytes.len()) as f64;
-    ensure!(
-        memory.read(out, bytes.len()) == case.expected.repeat(case.len),
-        "{} is wrong",
-        case.name
-    );
+    let overhead =
+        (HEAP.1.load(Relaxed) - before) as f64 / (memory.total() - memory.available()) as f64;
+    ensure!(memory.read(out, expected.len()) == expected, "{} is wrong", case.name);
     println!("{}/{mode} allocates {overhead:.2} bytes for each byte of device memory", case.name);
 
     let mut group = criterion.benchmark_group(&case.name);

@@ -38,7 +38,7 @@ fn second(pair: [f32; 2]) -> f32 {
 #[kernel]
 pub unsafe fn journey(x: &[f32], out: *mut f32) {
     let (t, tile) = (thread::thread_idx_x() as usize, shared!(TILE: [f32; 32]));
-    let ratio = x[t] / x[t]; // <journey>
+    let ratio = 2.0 * x[t] / x[t]; // <journey>
     *tile.add(t) = warp::shuffle_xor(u32::MAX, second([1.0, ratio]), 1);
     thread::sync_threads();
     if t == 7 {
@@ -71,7 +71,7 @@ pub unsafe fn in_a_struct(sum: f64, count: u32, out: *mut Summary) {
 
 #[kernel]
 pub unsafe fn replaced(x: &[f32], out: *mut f32) {
-    *out = x[0] / x[0];
+    *out = 2.0 * x[0] / x[0];
     if (*out).is_nan() {
         *out = f32::NEG_INFINITY;
     }

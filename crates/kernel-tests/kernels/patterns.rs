@@ -5,7 +5,8 @@
 #[path = "common/shared.rs"]
 mod shared;
 
-use cuda_std::{kernel, thread};
+use cuda_std::{GpuFloat, bf16, kernel, thread};
+use kernel_support::warp;
 use shared::shared;
 
 #[kernel]
@@ -99,5 +100,23 @@ pub unsafe fn add_bytes(a: &[u8], b: &[u8], out: *mut u8) {
     let i = thread::index_1d() as usize;
     if i < a.len() {
         *out.add(i) = a[i] + b[i];
+    }
+}
+
+/// A warp for each row.
+#[kernel]
+pub unsafe fn matrix_vector(matrix: &[bf16], vector: &[f32], out: *mut f32) {
+    let row = thread::index_1d() as usize / 32;
+    let lane = thread::thread_idx_x() as usize % 32;
+    let mut sum = 0.0;
+    for column in (lane..vector.len()).step_by(32) {
+        let weight = matrix[row * vector.len() + column].to_f32();
+        sum = GpuFloat::mul_add(weight, vector[column], sum);
+    }
+    for distance in [16, 8, 4, 2, 1] {
+        sum += warp::shuffle_down(u32::MAX, sum, distance);
+    }
+    if lane == 0 {
+        *out.add(row) = sum;
     }
 }

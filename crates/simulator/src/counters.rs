@@ -67,7 +67,7 @@ const BANKS: usize = 32;
 /// A dense request leaves no gap between its ends.
 pub(crate) fn sectors(offsets: &Row, mask: u32, is_dense: bool) -> u64 {
     if is_dense {
-        return offsets[LANES - 1] / SECTOR_BYTES - offsets[0] / SECTOR_BYTES + 1;
+        return sectors_of_span(offsets[0], offsets[LANES - 1]);
     }
     let (mut seen, mut count, mut highest) = ([0; LANES], 0, 0);
     for lane in lanes(mask) {
@@ -80,6 +80,11 @@ pub(crate) fn sectors(offsets: &Row, mask: u32, is_dense: bool) -> u64 {
         }
     }
     count as u64
+}
+
+/// The sectors from one byte to another, both included.
+pub(crate) fn sectors_of_span(first: u64, last: u64) -> u64 {
+    last / SECTOR_BYTES - first / SECTOR_BYTES + 1
 }
 
 /// How many different addresses the lanes in `mask` ask for.

@@ -38,6 +38,12 @@ impl Options {
     pub fn checked() -> Self {
         Self { checks: true, ..Self::default() }
     }
+
+    /// Whether every access must be seen, in order.
+    #[inline]
+    pub(crate) fn is_watching(&self) -> bool {
+        self.checks || self.tracing != Tracing::Off
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

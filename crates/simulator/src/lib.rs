@@ -27,6 +27,7 @@ mod render;
 mod shape;
 mod sharing;
 mod streams;
+mod wide;
 
 pub use builds::Builds;
 pub use check::Writers;

@@ -7,6 +7,7 @@ use crate::error::Error;
 use crate::limits;
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::Arc;
 
 const WINDOW_BITS: u32 = 40;
 const MIDDLE: u64 = 1 << (WINDOW_BITS - 1);
@@ -104,7 +105,7 @@ impl Storage {
 
 /// The words of a bit set that `range` covers, and its bits in each.
 #[inline]
-fn words(Range { start, end }: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+pub(crate) fn words(Range { start, end }: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
     (start / 64..if start < end { end.div_ceil(64) } else { 0 }).map(move |word| {
         let (low, high) = (start.saturating_sub(word * 64), (end - word * 64).min(64));
         (word, u64::MAX >> (64 - (high - low)) << low)
@@ -136,12 +137,12 @@ pub(crate) struct Allocation {
     pub owner: Owner,
 }
 
-/// The global memory of one simulated device.
+/// The global memory of one simulated device. A clone shares each allocation until it writes to it.
 ///
 /// The methods that take an address panic unless it lies, with its length, inside an allocation.
 #[derive(Debug, Clone)]
 pub struct Memory {
-    allocations: Vec<Option<Allocation>>,
+    allocations: Vec<Option<Arc<Allocation>>>,
     /// Slots to use again, oldest first, so that a stale pointer stays invalid for a long time.
     freed: VecDeque<u32>,
     used: u64,
@@ -196,7 +197,7 @@ impl Memory {
             self.allocations.push(None);
             self.allocations.len() as u32 - 1
         });
-        self.allocations[id as usize] = Some(Allocation { storage, owner });
+        self.allocations[id as usize] = Some(Arc::new(Allocation { storage, owner }));
         Ok(Region::Global(id).base())
     }
 
@@ -245,11 +246,17 @@ impl Memory {
     }
 
     pub(crate) fn get(&self, id: u32) -> Option<&Allocation> {
-        self.allocations.get(id as usize)?.as_ref()
+        self.allocations.get(id as usize)?.as_deref()
     }
 
     pub(crate) fn get_mut(&mut self, id: u32) -> Option<&mut Allocation> {
-        self.allocations.get_mut(id as usize)?.as_mut()
+        self.allocations.get_mut(id as usize)?.as_mut().map(Arc::make_mut)
+    }
+
+    /// Lets go of the other allocations, so that whoever shares them need not copy them.
+    pub(crate) fn keep_only(&mut self, is_kept: impl Fn(u32) -> bool) {
+        let slots = self.allocations.iter_mut().zip(0..);
+        slots.filter(|(_, id)| !is_kept(*id)).for_each(|(slot, _)| *slot = None);
     }
 
     /// It does nothing outside constant memory.

@@ -85,6 +85,14 @@ impl Workloads {
         }
     }
 
+    /// Adds those of some later blocks.
+    pub fn append(&mut self, later: &Self) {
+        self.instructions += later.instructions;
+        if later.most > self.most {
+            (self.most, self.busiest) = (later.most, later.busiest);
+        }
+    }
+
     pub fn finish(&self, config: LaunchConfig, sites: &[Location]) -> Sharing {
         let busiest = self.busiest.map(|(thread, site)| Busiest {
             thread: config.thread(thread),

@@ -20,7 +20,7 @@ const BLAMELESS: &[(&str, &str, &str)] = &[
     ("absorbed", "sigmoid 1 1 f32[-200] f32[_;1]", "out = 0.0"),
     ("a_nan_passed_on", "difference 1 1 f32[NaN,1,0] f32[_;1]", "out = NaN"),
     ("an_infinity_passed_on", "difference 1 1 f32[inf,1,0] f32[_;1]", "out = inf"),
-    ("in_another_lane", "journey 1 32 f32[-1..31] f32[0]", "out = 1.0"),
+    ("in_another_lane", "journey 1 32 f32[-1..31] f32[0]", "out = 2.0"),
     ("replaced", "replaced 1 1 f32[0] f32[_;1]", "out = -inf"),
     ("as_bits", "as_bits 1 1 f32[0] u32[_;1]", "out = 2139095040"),
 ];

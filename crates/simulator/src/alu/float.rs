@@ -2,7 +2,7 @@
 
 use super::rounding::Rounding;
 use super::{Alu, Modifiers};
-use crate::program::{LANES, Row};
+use crate::program::Row;
 use std::cmp::Ordering;
 use std::ops::{Add, Div, Mul, Sub};
 
@@ -96,13 +96,9 @@ fn nearest<F: Float>(name: &str, modifiers: &mut Modifiers) -> Option<Alu> {
         "sub" => Alu::new(2, |a, b, _, _| (F::get(a) - F::get(b)).put()).flops(1),
         "mul" => Alu::new(2, |a, b, _, _| (F::get(a) * F::get(b)).put()).flops(1),
         "div" => Alu::new(2, |a, b, _, _| (F::get(a) / F::get(b)).put()).flops(1),
-        "fma" | "mad" => Alu {
-            run: Box::new(fused_rows::<F>),
-            arity: 3,
-            flops: 2,
-            flow: super::Flow::Compute,
-            floats: None,
-        },
+        "fma" | "mad" => {
+            Alu::new(3, |a, b, c, _| F::get(a).fused(F::get(b), F::get(c)).put()).flops(2)
+        }
         // f64 has enough spare bits that rounding these twice does no harm.
         "sqrt" => function::<F>(f64::sqrt),
         "rcp" => function::<F>(f64::recip),
@@ -169,26 +165,6 @@ fn directed(name: &str, rounding: Rounding) -> Option<Alu> {
     Some(alu.flops(arity as u64 - 1))
 }
 
-fn fused_rows<F: Float>(out: &mut Row, rows: [&Row; 4]) {
-    #[inline(always)]
-    fn each_lane<F: Float>(out: &mut Row, [a, b, c, _]: [&Row; 4]) {
-        for i in 0..LANES {
-            out[i] = F::get(a[i]).fused(F::get(b[i]), F::get(c[i])).put();
-        }
-    }
-    // Without the instruction each lane is a library call, and matrix products are little else.
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
-        #[target_feature(enable = "avx2,fma")]
-        fn with_instruction<F: Float>(out: &mut Row, rows: [&Row; 4]) {
-            each_lane::<F>(out, rows);
-        }
-        // SAFETY: the processor has both features.
-        return unsafe { with_instruction::<F>(out, rows) };
-    }
-    each_lane::<F>(out, rows);
-}
-
 fn extreme<F: Float>(is_max: bool, keeps_nan: bool) -> Alu {
     Alu::rare(2, move |a, b, _, _| {
         let takes_first = pick_extreme(F::get(a).widen(), F::get(b).widen(), is_max, keeps_nan);
@@ -232,14 +208,15 @@ pub(super) fn flush(bits: u64) -> u64 {
 }
 
 pub(super) fn flush_inputs(Alu { run, arity, flops, flow, floats }: Alu) -> Alu {
-    let run =
-        move |out: &mut Row, rows: [&Row; 4]| run(out, rows.map(|row| row.map(flush)).each_ref());
+    let run = move |out: &mut Row, a: &Row, b: &Row, c: &Row, d: &Row| {
+        run(out, &a.map(flush), &b.map(flush), &c.map(flush), d)
+    };
     Alu { run: Box::new(run), arity, flops, flow, floats }
 }
 
 pub(super) fn then(Alu { run, arity, flops, flow, floats }: Alu, after: fn(u64) -> u64) -> Alu {
-    let run = move |out: &mut Row, rows: [&Row; 4]| {
-        run(out, rows);
+    let run = move |out: &mut Row, a: &Row, b: &Row, c: &Row, d: &Row| {
+        run(out, a, b, c, d);
         *out = out.map(after);
     };
     Alu { run: Box::new(run), arity, flops, flow, floats }

@@ -13,7 +13,7 @@ mod rounding;
 use crate::program::{LANES, Row};
 use floats::Floats;
 
-type RowFunction = Box<dyn Fn(&mut Row, [&Row; 4]) + Send + Sync>;
+type RowFunction = Box<dyn Fn(&mut Row, &Row, &Row, &Row, &Row) + Send + Sync>;
 
 pub(crate) struct Alu {
     pub run: RowFunction,
@@ -39,12 +39,7 @@ impl Alu {
         arity: usize,
         lane: impl Fn(u64, u64, u64, u64) -> u64 + Send + Sync + 'static,
     ) -> Self {
-        let run = move |out: &mut Row, [a, b, c, d]: [&Row; 4]| {
-            for i in 0..LANES {
-                out[i] = lane(a[i], b[i], c[i], d[i]);
-            }
-        };
-        Self { run: Box::new(run), arity, flops: 0, flow: Flow::Compute, floats: None }
+        Self { run: row_function(lane), arity, flops: 0, flow: Flow::Compute, floats: None }
     }
 
     /// For rare instructions: one loop serves them all, which keeps this crate quick to compile.
@@ -74,6 +69,30 @@ impl Alu {
     fn flops(self, flops: u64) -> Self {
         Self { flops, ..self }
     }
+}
+
+/// The loop over the lanes, with the best vector instructions that this processor has.
+fn row_function(lane: impl Fn(u64, u64, u64, u64) -> u64 + Send + Sync + 'static) -> RowFunction {
+    #[inline(always)]
+    fn each_lane(
+        out: &mut Row,
+        [a, b, c, d]: [&Row; 4],
+        lane: &impl Fn(u64, u64, u64, u64) -> u64,
+    ) {
+        for i in 0..LANES {
+            out[i] = lane(a[i], b[i], c[i], d[i]);
+        }
+    }
+    #[cfg(target_arch = "x86_64")]
+    if crate::wide::has_wide_vectors() {
+        #[target_feature(enable = "avx2,fma")]
+        fn wide(lane: impl Fn(u64, u64, u64, u64) -> u64 + Send + Sync + 'static) -> RowFunction {
+            Box::new(move |out, a, b, c, d| each_lane(out, [a, b, c, d], &lane))
+        }
+        // SAFETY: the processor has both features.
+        return unsafe { wide(lane) };
+    }
+    Box::new(move |out, a, b, c, d| each_lane(out, [a, b, c, d], &lane))
 }
 
 /// The words after an instruction's name. Decoding takes those that it understands, and an

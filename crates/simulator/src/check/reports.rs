@@ -149,6 +149,10 @@ impl Reports {
         *self.tallies[position].warps.entry(first_thread).or_default() |= mask;
     }
 
+    pub fn any(&self) -> bool {
+        !self.tallies.is_empty()
+    }
+
     pub fn note_store(&mut self, region: Region, site: Site) {
         self.stores.entry(region).or_insert(site);
     }

@@ -80,6 +80,13 @@ impl Block {
     pub fn run(&mut self, launch: &mut Launch, steps: u64) -> Running<Progress> {
         let end = launch.steps + steps;
         loop {
+            if launch
+                .share
+                .as_ref()
+                .is_some_and(|share| share.is_abandoned() || launch.reports.any())
+            {
+                return Err(Stop::Reported);
+            }
             let (mut any_works, mut any_spins) = (false, false);
             for warp in self.warps.iter_mut().filter(|warp| warp.alive != 0) {
                 let progress = Step::run_warp(launch, &mut self.common, warp, WARP_TURN)?;

@@ -24,6 +24,30 @@ impl Meeting {
 }
 
 impl<'a> Step<'_, 'a> {
+    /// Whether all 32 lanes are here to shuffle, with nothing to wait for and nothing to check.
+    pub fn is_a_plain_shuffle(&self, collective: &Collective, mask: u32) -> bool {
+        let is_shuffle = matches!(
+            collective.kind,
+            Kind::ShuffleIndex | Kind::ShuffleUp | Kind::ShuffleDown | Kind::ShuffleXor
+        );
+        let named = || self.read(collective.mask).iter().fold(mask, |all, own| all & *own as u32);
+        is_shuffle && !self.launch.options.is_watching() && named() == u32::MAX
+    }
+
+    #[inline(never)]
+    pub fn shuffle_whole_warp(&mut self, collective: &Collective) {
+        let [values, operands, clamps] = collective.from.map(|reg| self.read(reg));
+        let (mut results, mut in_range) = ([0; LANES], [0; LANES]);
+        for lane in 0..LANES {
+            let source = source_lane(collective.kind, lane, operands[lane], clamps[lane]);
+            (results[lane], in_range[lane]) =
+                (values[source.unwrap_or(lane)], source.is_some().into());
+        }
+        for (to, values) in [(collective.to, &results), (collective.in_range, &in_range)] {
+            to.into_iter().for_each(|to| self.warp.write(&self.frame, to, u32::MAX, values));
+        }
+    }
+
     /// Carries out each collective instruction whose lanes have all arrived.
     pub fn complete_collectives(&mut self) {
         let module = self.module;

@@ -1,11 +1,13 @@
 //! Chooses which block runs.
 //!
-//! Blocks normally run one after another. One that waits for another lets it start.
+//! Blocks normally run one after another. One that waits for another lets it start. After the first,
+//! `cores` may take the rest.
 
 use super::block::{Block, Progress};
-use super::{Launch, Running};
+use super::{Launch, Running, cores};
 use crate::limits;
 use std::collections::VecDeque;
+use std::ops::Range;
 
 /// The steps that the oldest block takes at a turn. It has nearly all the time unless it is seen
 /// to wait, so that long blocks finish one by one and not all at the very end.
@@ -15,18 +17,26 @@ const SHORT_TURN: u64 = 20_000;
 const RESIDENT_THREADS: u64 = 1 << 19;
 
 struct Grid {
-    started: u32,
+    unstarted: Range<u32>,
     /// Started and not finished, oldest first.
     resident: VecDeque<Block>,
     /// A finished block, kept for its allocations.
     spare: Option<Block>,
 }
 
-pub(super) fn run(launch: &mut Launch) -> Running {
-    let mut grid = Grid { started: 0, resident: VecDeque::new(), spare: None };
+pub(super) fn run(launch: &mut Launch, blocks: Range<u32>) -> Running {
+    let mut may_share = launch.share.is_none();
+    let mut grid = Grid { unstarted: blocks, resident: VecDeque::new(), spare: None };
     let mut next_other = 1;
     while !grid.resident.is_empty() || grid.start_block(launch)? {
-        match grid.turn(launch, 0, LONG_TURN)? {
+        let progress = grid.turn(launch, 0, LONG_TURN)?;
+        if std::mem::take(&mut may_share)
+            && progress != Progress::Waiting
+            && cores::try_to_run(launch, grid.unstarted.clone())
+        {
+            grid.unstarted = 0..0;
+        }
+        match progress {
             Progress::Finished => {}
             Progress::Waiting => grid.run_all_others(launch)?,
             // It may be waiting in a way that cannot be seen, so one other block gets a short turn.
@@ -77,13 +87,13 @@ impl Grid {
         let threads = self.resident.len() as u64 * launch.config.block_dim.count();
         let is_full =
             threads >= RESIDENT_THREADS || launch.resident_bytes > limits::RESIDENT_BYTES / 4;
-        if u64::from(self.started) == launch.config.grid_dim.count() || (is_full && threads > 0) {
+        if self.unstarted.is_empty() || (is_full && threads > 0) {
             return Ok(false);
         }
         let mut block = self.spare.take().unwrap_or_else(|| Block::new(launch));
-        block.start(launch, self.started)?;
+        block.start(launch, self.unstarted.start)?;
         self.resident.push_back(block);
-        self.started += 1;
+        self.unstarted.start += 1;
         Ok(true)
     }
 }

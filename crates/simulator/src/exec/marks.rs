@@ -57,7 +57,8 @@ impl Step<'_, '_> {
     /// As [`Warp::compute`](super::warp::Warp::compute), but it sees the result before an operand is lost.
     pub fn compute_with_marks(&mut self, alu: &Alu, to: Reg, from: &[Reg; 4], mask: u32) {
         let mut results = [0; LANES];
-        (alu.run)(&mut results, from.map(|reg| self.read(reg)));
+        let source = |index: usize| self.read(from[index]);
+        (alu.run)(&mut results, source(0), source(1), source(2), source(3));
         if !self.warp.marks.registers.is_empty()
             || alu.floats.is_some_and(|floats| floats.result.any_not_finite(&results))
         {

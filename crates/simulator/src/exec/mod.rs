@@ -5,6 +5,7 @@ mod access;
 mod block;
 mod call;
 mod collective;
+mod cores;
 mod grid;
 mod marks;
 mod printf;
@@ -44,6 +45,9 @@ struct Launch<'a> {
     memory: &'a mut Memory,
     config: LaunchConfig,
     options: Options,
+    arguments: &'a [Vec<u8>],
+    /// `None` unless this is one core's part of a launch.
+    share: Option<cores::Share<'a>>,
     parameters: Storage,
     /// Where each shared variable that the kernel uses lies in a block's shared memory.
     shared_slots: Vec<Option<Slot>>,
@@ -76,7 +80,7 @@ pub(crate) fn run(
     options: Options,
 ) -> Result<Outcome, Error> {
     let mut launch = Launch::new(module, kernel, memory, config, arguments, options);
-    let ending = grid::run(&mut launch);
+    let ending = grid::run(&mut launch, 0..config.grid_dim.count() as u32);
     let outcome = launch.finish();
     match ending {
         Err(Stop::Refused(error)) => Err(error),
@@ -90,7 +94,7 @@ impl<'a> Launch<'a> {
         kernel: &'a Kernel,
         memory: &'a mut Memory,
         config: LaunchConfig,
-        arguments: &[Vec<u8>],
+        arguments: &'a [Vec<u8>],
         options: Options,
     ) -> Self {
         let entry =
@@ -130,6 +134,8 @@ impl<'a> Launch<'a> {
             memory,
             config,
             options,
+            arguments,
+            share: None,
             shared_slots,
             shared_bytes,
         }

@@ -8,6 +8,7 @@ use crate::counters::Counters;
 use crate::launch::Tracing;
 use crate::memory::LOCAL_BASE;
 use crate::program::{Instruction, LANES, Module, Op, Reg, Row, Site, Special, lanes};
+use crate::wide::with_wide_vectors;
 use std::rc::Rc;
 
 /// After this many steps a path lets those ahead of it run, in case it is waiting for them.
@@ -73,18 +74,20 @@ impl<'s, 'a> Step<'s, 'a> {
         let (is_alone, start) = (others.count() == 0, self.launch.steps);
         let tracing = self.launch.options.tracing;
         let running = path.mask;
-        let mut instructions = 0;
+        // Those on the line in hand are counted when it changes.
+        let (mut instructions, mut on_this_line) = (0, 0);
         loop {
             let instruction = &code[path.pc as usize];
-            self.site = self.frame.site_of(instruction);
+            let site = self.frame.site_of(instruction);
+            if site != self.site {
+                instructions += self.count_instructions(std::mem::take(&mut on_this_line));
+                self.site = site;
+            }
             self.launch.steps += 1;
             if let Tracing::First(limit) = tracing {
                 self.trace_line(path.mask, limit);
             }
-            let counts_as = u64::from(!matches!(instruction.op, Op::Goto(_)));
-            self.counters().instructions += counts_as;
-            self.warp.workload.by_site[self.site as usize] += counts_as;
-            instructions += counts_as;
+            on_this_line += u64::from(!matches!(instruction.op, Op::Goto(_)));
             let mask = match instruction.guard {
                 None => path.mask,
                 Some((predicate, wanted)) => self.lanes_where(predicate, wanted, path.mask),
@@ -93,8 +96,12 @@ impl<'s, 'a> Step<'s, 'a> {
                 self.count_branch(mask != 0 && mask != path.mask);
                 self.warp.last_branch = Some(self.site);
             }
-            let next =
-                if mask == 0 { Next::Continue } else { self.execute(instruction, path.pc, mask)? };
+            let next = if mask == 0 {
+                Ok(Next::Continue)
+            } else {
+                self.execute(instruction, path.pc, mask)
+            };
+            let next = next.inspect_err(|_| _ = self.count_instructions(on_this_line))?;
             match next {
                 Next::Continue => path.pc += 1,
                 Next::Jump(target) if mask == path.mask => path.pc = target,
@@ -114,6 +121,7 @@ impl<'s, 'a> Step<'s, 'a> {
                 break;
             }
         }
+        instructions += self.count_instructions(on_this_line);
         self.warp.workload.add(running, instructions);
         self.warp.steps_in_order =
             if is_alone { 0 } else { self.warp.steps_in_order + self.launch.steps - start };
@@ -173,6 +181,9 @@ impl<'s, 'a> Step<'s, 'a> {
             Op::Barrier(_) => {
                 self.fork(mask, pc, State::AtBarrier);
                 return Ok(Next::Left);
+            }
+            Op::Collective(collective) if self.is_a_plain_shuffle(collective, mask) => {
+                self.shuffle_whole_warp(collective)
             }
             Op::Collective(_) => {
                 self.fork(mask, pc, State::AtCollective);
@@ -246,7 +257,9 @@ impl<'s, 'a> Step<'s, 'a> {
         self.require_defined(predicate, mask);
         let row = self.read(predicate);
         // Usually all agree, and that is quicker to see than who disagrees.
-        let holds = match row.iter().fold((1, 0), |(all, any), x| (all & x, any | x & 1)) {
+        let holds = match with_wide_vectors(|| {
+            row.iter().fold((1, 0), |(all, any), x| (all & x, any | x & 1))
+        }) {
             (1, _) => u32::MAX,
             (_, 0) => 0,
             _ => row.iter().enumerate().fold(0, |all, (lane, x)| all | (*x as u32 & 1) << lane),
@@ -258,6 +271,13 @@ impl<'s, 'a> Step<'s, 'a> {
     /// take minutes to use up its budget.
     pub fn charge_each_thread(&mut self, steps: u64, mask: u32) {
         self.launch.steps += steps * u64::from(mask.count_ones());
+    }
+
+    #[inline]
+    fn count_instructions(&mut self, count: u64) -> u64 {
+        self.counters().instructions += count;
+        self.warp.workload.by_site[self.site as usize] += count;
+        count
     }
 
     fn count_branch(&mut self, diverges: bool) {

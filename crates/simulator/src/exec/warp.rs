@@ -241,8 +241,9 @@ impl Warp {
         mask: u32,
     ) {
         if mask != self.alive || from.contains(&to) {
-            let mut result = [0; LANES];
-            (alu.run)(&mut result, from.map(|reg| self.read(module, frame, reg)));
+            let (mut result, source) =
+                ([0; LANES], |index: usize| self.read(module, frame, from[index]));
+            (alu.run)(&mut result, source(0), source(1), source(2), source(3));
             return self.write(frame, to, mask, &result);
         }
         // The usual case needs no copy: the result goes straight into its row.
@@ -255,7 +256,10 @@ impl Warp {
         };
         (alu.run)(
             &mut result[0],
-            [source(from[0]), source(from[1]), source(from[2]), source(from[3])],
+            source(from[0]),
+            source(from[1]),
+            source(from[2]),
+            source(from[3]),
         );
     }
 

@@ -34,7 +34,7 @@ impl Step<'_, '_> {
             step.launch.reports.note_copy(request.region, step.site);
             for index in 0..access.values.len() {
                 step.deposit(request, index, &[u64::from_ne_bytes([POISON; 8]); LANES]);
-                if let Some(storage) = step.storage(request.region) {
+                if let Some(storage) = step.storage_mut(request.region) {
                     lanes(request.mask)
                         .for_each(|lane| storage.mark_unwritten(request.element(lane, index)));
                 }

@@ -2,6 +2,7 @@
 
 mod later;
 mod observe;
+mod quick;
 
 pub(super) use later::Copies;
 
@@ -48,6 +49,9 @@ impl Step<'_, '_> {
     pub fn load(&mut self, access: &Access, pc: u32, mask: u32) -> Next {
         if let Some(value) = self.parameter(access) {
             self.warp.write_defined(&self.frame, access.values[0], mask, &[value; LANES]);
+            return Next::Continue;
+        }
+        if self.quick_load(access, mask).is_some() {
             return Next::Continue;
         }
         let addresses = self.addresses(access, mask);
@@ -116,7 +120,7 @@ impl Step<'_, '_> {
             if step.has_marks() {
                 step.merge_marks(request, &access.values[1..]);
             }
-            let Some(storage) = step.storage(request.region) else { return };
+            let Some(storage) = step.storage_mut(request.region) else { return };
             for lane in lanes(request.mask) {
                 let range = request.element(lane, 0);
                 let old = little_endian(&storage.bytes[range.clone()]);
@@ -227,7 +231,7 @@ impl Step<'_, '_> {
     }
 
     /// Where a region starts within its storage, and its length.
-    fn extent(&mut self, region: Region, kind: AccessKind) -> (u64, u64) {
+    fn extent(&self, region: Region, kind: AccessKind) -> (u64, u64) {
         let (start, len) = match (region, kind) {
             (Region::Shared(id), _) => {
                 let slot = self.launch.shared_slots.get(id as usize).copied().flatten();
@@ -242,7 +246,17 @@ impl Step<'_, '_> {
 
     /// Every region but the stack, which is each lane's own.
     #[inline]
-    fn storage(&mut self, region: Region) -> Option<&mut Storage> {
+    fn storage(&self, region: Region) -> Option<&Storage> {
+        match region {
+            Region::Global(id) => self.launch.memory.get(id).map(|allocation| &allocation.storage),
+            Region::Shared(_) => Some(&self.block.shared),
+            Region::Param => Some(&self.launch.parameters),
+            Region::Local | Region::Nowhere => None,
+        }
+    }
+
+    #[inline]
+    fn storage_mut(&mut self, region: Region) -> Option<&mut Storage> {
         match region {
             Region::Global(id) => {
                 self.launch.memory.get_mut(id).map(|allocation| &mut allocation.storage)
@@ -254,7 +268,7 @@ impl Step<'_, '_> {
     }
 
     /// Reads element `index` of each lane's vector.
-    fn fetch(&mut self, request: &Request, index: usize) -> Row {
+    fn fetch(&self, request: &Request, index: usize) -> Row {
         fn gather<'m, const N: usize>(
             request: &Request,
             index: usize,
@@ -311,7 +325,7 @@ impl Step<'_, '_> {
                 .zip(values[lane].to_le_bytes())
                 .for_each(|(byte, value)| *byte = value),
         };
-        let Some(storage) = self.storage(request.region) else {
+        let Some(storage) = self.storage_mut(request.region) else {
             return lanes(request.mask).for_each(|lane| put(&mut self.warp.stacks[lane], lane));
         };
         if request.is_dense {

@@ -45,6 +45,15 @@ impl Step<'_, '_> {
         if !is_the_handlers && (!self.module.has_constants || !self.count_constant(request)) {
             self.count(request);
         }
+        if let (Some(share), Region::Global(id)) = (&mut self.launch.share, request.region) {
+            let spans = lanes(request.mask).map(|lane| {
+                request.offsets[lane] as usize..request.offsets[lane] as usize + request.bytes()
+            });
+            match request.is_dense {
+                true => share.note(id, request.kind, request.access.order, [request.span()]),
+                false => share.note(id, request.kind, request.access.order, spans),
+            }
+        }
         if let Tracing::First(limit) = self.launch.options.tracing {
             self.trace(request, limit);
         }
@@ -273,7 +282,7 @@ impl Step<'_, '_> {
             for lane in lanes(request.mask) {
                 match self.warp.undefined.register(self.frame.registers.start, from, lane) {
                     Some(Incident { cause: Cause::Uninitialised(_), .. }) if !holds_numbers => {
-                        self.storage(request.region)
+                        self.storage_mut(request.region)
                             .into_iter()
                             .for_each(|s| s.mark_unwritten(request.element(lane, index)));
                     }
