@@ -136,6 +136,15 @@ fn an_unsupported_instruction_is_named_even_where_it_would_not_run() {
     }
 }
 
+/// The expected bits are an H200's.
+#[test]
+fn some_conversions_of_halves_keep_a_nans_payload() {
+    let convert = |instruction: &str, a: u64| run(instruction, [a, 0, 0]).1;
+    assert_eq!(convert("cvt.f32.bf16 %x, %x;", 0x7f81), 0x7f81_0000);
+    assert_eq!(convert("cvt.rn.f16.f64 %x, %a;", 0xfff8_0c00 << 32), 0xfe03);
+    assert_eq!(convert("cvt.rn.bf16.f64 %x, %a;", 0x7ff8_2000 << 32), 0x7fc1);
+}
+
 #[test]
 fn a_subtraction_carries_unless_it_borrows() {
     let carry = |x, y| run("sub.cc.u32 %x, %x, %y; addc.u32 %x, 0, 0;", [x, y, 0]).1;

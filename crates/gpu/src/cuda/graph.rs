@@ -1,6 +1,6 @@
 //! The driver's graphs.
 
-use super::{Gpu, Unsettled};
+use super::{Gpu, Unsettled, WHOLE_GPU};
 use crate::error::Result;
 use crate::graph::Launch;
 use crate::lock;
@@ -29,6 +29,7 @@ impl Gpu {
         if parts.iter().any(|(_, _, kernel)| kernel.makes_calls) {
             self.make_room_for_calls()?;
         }
+        let _turn = lock(&WHOLE_GPU);
         let stream = self.check("make a stream", self.context.new_stream())?;
         let (handle, mode) =
             (stream.cu_stream(), sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED);

@@ -26,6 +26,10 @@ const OLDEST_CARD: (u32, u32) = (7, 0);
 /// The stack of each thread, for kernels that make calls.
 const STACK_BYTES: usize = 8 << 10;
 
+/// Held while a graph is captured, and by the calls that may wait for a whole GPU. The driver
+/// fails both if they meet, whichever threads they are on.
+static WHOLE_GPU: Mutex<()> = Mutex::new(());
+
 unsafe extern "C" {
     fn fflush(stream: *mut c_void) -> c_int;
 }
@@ -101,6 +105,7 @@ impl Gpu {
 
     /// A stream and its number.
     pub fn new_stream(&self) -> Result<(Arc<CudaStream>, usize)> {
+        let _turn = lock(&WHOLE_GPU);
         let stream = self.check("make a stream", self.context.new_stream())?;
         Ok((stream, self.streams_made.fetch_add(1, Relaxed) + 1))
     }
@@ -257,6 +262,7 @@ impl Gpu {
     fn make_room_for_calls(&self) -> Result<()> {
         let limit = sys::CUlimit::CU_LIMIT_STACK_SIZE;
         if self.check("read its stack size", self.context.get_limit(limit))? < STACK_BYTES {
+            let _turn = lock(&WHOLE_GPU);
             self.check("give each thread a stack", self.context.set_limit(limit, STACK_BYTES))?;
         }
         Ok(())

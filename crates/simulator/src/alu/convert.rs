@@ -24,6 +24,15 @@ pub(crate) fn decode(modifiers: &mut Modifiers) -> Option<Alu> {
         (Type::F32, Type::F64) if modifiers.take("rn") => {
             Alu::rare(1, |a, _, _, _| (f64::get(a) as f32).to_bits().into())
         }
+        (Type::F16 | Type::BF16, Type::F64) if modifiers.take("rn") => {
+            Alu::rare(1, move |a, _, _, _| match f64::get(a) {
+                x if x.is_nan() && to == Type::F16 => a >> 48 & 0x8000 | 0x7e00 | a >> 42 & 0x3ff,
+                x if x.is_nan() => a >> 48 & 0x8000 | 0x7fc0 | a >> 45 & 0x7f,
+                x => narrow(to, x),
+            })
+        }
+        // This is only a shift, whatever the bits.
+        (Type::F32, Type::BF16) => Alu::new(1, |a, _, _, _| (a & 0xffff) << 16),
         (to, from) => {
             let whole = Rounding::to_integer(modifiers);
             let rounding = Rounding::to_float(modifiers).unwrap_or(Rounding::Nearest);
