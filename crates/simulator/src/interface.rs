@@ -195,15 +195,13 @@ impl Interface {
 }
 
 impl Kernel {
-    /// For each `.param`, the name of the Rust parameter behind it, or else its own.
-    pub(crate) fn names_of_parameters(&self) -> impl Iterator<Item = &str> {
-        let in_rust =
-            self.signature.iter().flatten().filter(|p| p.is_buffer || p.element_bytes > 0);
-        let mut names =
-            in_rust.flat_map(|p| std::iter::repeat_n(&p.name, 1 + usize::from(p.is_slice)));
-        self.parameters
-            .iter()
-            .map(move |parameter| names.next().unwrap_or(&parameter.name).as_str())
+    /// Each `.param`, with the Rust parameter behind it if that is known. A slice has two, and a value of no size has none.
+    pub(crate) fn parameters_in_rust(
+        &self,
+    ) -> impl Iterator<Item = (&Parameter, Option<&RustParameter>)> {
+        let passed = self.signature.iter().flatten().filter(|p| p.is_buffer || p.element_bytes > 0);
+        let mut in_rust = passed.flat_map(|p| std::iter::repeat_n(p, 1 + usize::from(p.is_slice)));
+        self.parameters.iter().map(move |parameter| (parameter, in_rust.next()))
     }
 
     /// Checks that there is one argument of the right size for each `.param`.

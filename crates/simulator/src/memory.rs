@@ -103,6 +103,10 @@ impl Storage {
     }
 }
 
+pub(crate) fn little_endian(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |value, byte| value << 8 | u64::from(*byte))
+}
+
 /// The words of a bit set that `range` covers, and its bits in each.
 #[inline]
 pub(crate) fn words(Range { start, end }: Range<usize>) -> impl Iterator<Item = (usize, u64)> {

@@ -34,13 +34,7 @@ impl Buffers {
         shared: &[Option<Slot>],
     ) -> Self {
         let mut buffers = Self(BTreeMap::new());
-        // The Rust parameter behind each `.param`.
-        let signature = kernel.signature.iter().flatten();
-        let mut rust = signature.flat_map(|parameter| {
-            std::iter::repeat_n(parameter, 1 + usize::from(parameter.is_slice))
-        });
-        for (parameter, bytes) in kernel.parameters.iter().zip(arguments) {
-            let rust = rust.next();
+        for ((parameter, rust), bytes) in kernel.parameters_in_rust().zip(arguments) {
             let Ok(address) = bytes[..].try_into().map(u64::from_le_bytes) else { continue };
             let region @ Region::Global(_) = Region::of(address) else { continue };
             let Some(mut buffer) =

@@ -9,7 +9,7 @@ use super::unwritten::describe_runs;
 use crate::alu::Type;
 use crate::alu::convert::widen;
 use crate::finding::{Finding, Kind};
-use crate::memory::Region;
+use crate::memory::{Region, little_endian};
 use crate::program::{LANES, Site};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -143,8 +143,7 @@ fn spoilt_element(context: &Context, buffer: &Buffer, address: u64, mark: Mark) 
         None => mark.ty(),
     };
     let size = u64::from(ty.bits() / 8);
-    let bytes = context.memory.try_read(address, size as usize)?;
-    let bits = bytes.iter().rev().fold(0, |bits, byte| bits << 8 | u64::from(*byte));
+    let bits = little_endian(context.memory.try_read(address, size as usize)?);
     let is_spoilt =
         buffer.is_output && address.is_multiple_of(size) && !widen(ty, bits).is_finite();
     let offset = address - Region::of(address).base();

@@ -20,12 +20,13 @@ impl Views {
         let mut views: BTreeMap<Region, Vec<View>> = BTreeMap::new();
         let mut given = memory.given.iter().peekable();
         let mut unbounded = Vec::new();
-        for (name, argument) in kernel.names_of_parameters().zip(arguments) {
+        for ((parameter, rust), argument) in kernel.parameters_in_rust().zip(arguments) {
             match given.next_if(|span| span.start.to_le_bytes() == argument[..]) {
                 Some(span) => {
                     let region = Region::of(span.start);
                     let bytes = span.start - region.base()..span.end - region.base();
-                    views.entry(region).or_default().push(View { name: name.into(), bytes });
+                    let name = rust.map_or(&parameter.name, |p| &p.name).clone();
+                    views.entry(region).or_default().push(View { name, bytes });
                 }
                 // A bare address, perhaps in a struct, says nothing of how far it may reach.
                 None => {

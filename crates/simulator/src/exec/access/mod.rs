@@ -10,7 +10,7 @@ use super::step::{Next, Step};
 use crate::check::Cause;
 use crate::launch::AccessKind;
 use crate::limits::{STEPS_PER_ATOMIC, STEPS_PER_FENCE};
-use crate::memory::{Region, Storage};
+use crate::memory::{Region, Storage, little_endian};
 use crate::program::{Access, LANES, Order, Row, lanes};
 use std::hash::{Hash, Hasher};
 
@@ -352,10 +352,6 @@ impl Step<'_, '_> {
 fn is_word_after_word(offsets: &Row) -> bool {
     (0..LANES).fold(0, |any, lane| any | offsets[lane].wrapping_sub(offsets[0]) ^ (4 * lane as u64))
         == 0
-}
-
-fn little_endian(bytes: &[u8]) -> u64 {
-    bytes.iter().rev().fold(0, |value, byte| value << 8 | u64::from(*byte))
 }
 
 fn extend(value: u64, access: &Access) -> u64 {
