@@ -17,16 +17,16 @@ pub unsafe fn k(x: &[[f32; 3]], out: *mut [f32; 2]) {
 pub fn add(suite: &mut Suite) {
     suite.on_sim("crates::a_finding_in_a_shared_crate_is_at_its_line", |device| {
         let kernel = "#[cuda_std::kernel]\npub unsafe fn k(x: &[u32], at: shared::Place) { at.read(x); }";
-        let folder = project("shared = { path = \"../shared\" }", kernel)?;
+        let folder = project("shared = { path = \"../places\" }", kernel)?;
         let shared = "#![no_std]\nmod hidden {\n#[derive(Clone, Copy)]\n#[repr(C)]\npub struct Place { pub i: usize }\n}\n\
                       pub use hidden::Place;\nimpl Place {\n    pub fn read(self, x: &[u32]) -> u32 { x[self.i] }\n}";
-        write(&folder, "shared/Cargo.toml", &manifest("shared", ""))?;
-        write(&folder, "shared/src/lib.rs", shared)?;
+        write(&folder, "places/Cargo.toml", &manifest("shared", ""))?;
+        write(&folder, "places/src/lib.rs", shared)?;
         let built = build(&folder)?;
         expect_text(&built.optimised, &["// param at value 8 shared::Place\n"])?;
         let findings = run(device, &built, "k 1 1 u32[1,2] {i:2}")?.findings;
         let places: Vec<_> = findings.iter().map(|finding| finding.location.to_string()).collect();
-        assert_eq!(places, ["shared/src/lib.rs:9"]);
+        assert_eq!(places, ["places/src/lib.rs:9"]);
         ensure!(fs::read_dir(folder.path())?.count() == 3, "the build left a file behind");
         Ok(())
     });
