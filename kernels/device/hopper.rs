@@ -1,4 +1,4 @@
-//! The product for an H100 or H200: C = A·Bᵀ, from `bf16` to `f32`. The simulator cannot run it.
+//! The product for an H100 or H200: C = A·Bᵀ, from `bf16` to `f32`.
 //!
 //! A cluster of two blocks makes a 256×256 square of C, and goes on to another. In each block, one
 //! thread has the TMA copy tiles of A and B into shared memory, and two warpgroups multiply them.

@@ -26,6 +26,7 @@ mod module;
 mod pinned;
 mod sim;
 mod stream;
+mod tensor_map;
 
 pub use buffer::{Buffer, DeviceSlice, DeviceSliceMut, View, ViewMut};
 pub use bytemuck;
@@ -41,7 +42,7 @@ pub use module::{Arg, Code, Fit, Module};
 pub use pinned::Pinned;
 pub use simulator::{Busiest, Location, Overlap, Sharing};
 pub use simulator::{Counters, Dim3, Finding, Kind, LaunchConfig, Options as SimOptions};
-pub use simulator::{Limit, Multiprocessor, Needs, Occupancy};
+pub use simulator::{Limit, Multiprocessor, Needs, Occupancy, Swizzle, Tiling};
 pub use stream::{Event, Stream};
 
 /// Locks a mutex. A panic elsewhere, as in a failed test, is no reason to fail here too.

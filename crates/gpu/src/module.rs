@@ -6,7 +6,7 @@ use crate::device::{Backend, Device};
 use crate::error::{Error, Result, Sources};
 use crate::{cuda, lock, sim};
 use bytemuck::NoUninit;
-use simulator::{Interface, LaunchConfig, Location, Needs};
+use simulator::{Finding, Interface, Kernel, LaunchConfig, Location, Needs};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -76,12 +76,20 @@ pub struct Fit {
 }
 
 impl Device {
+    /// Why this device would not launch `kernel` so.
+    pub(crate) fn refusal(&self, kernel: &Kernel, config: LaunchConfig) -> Option<Finding> {
+        match self.is_simulator() {
+            true => config.refusal(kernel, &kernel.simulated_multiprocessor()),
+            false => config.refusal(kernel, &self.properties().multiprocessor),
+        }
+    }
+
     /// What one block of this launch would take. The simulator gives `None`: registers are allotted
     /// by the driver's compiler, for a particular card.
     pub fn fit(&self, module: &Module, kernel: &str, config: LaunchConfig) -> Result<Option<Fit>> {
         self.check_owns(|| format!("the module of `{kernel}`"), module.owner)?;
         let kernel = module.interface().kernel(kernel)?;
-        if let Some(refusal) = config.refusal(kernel, &self.properties().multiprocessor) {
+        if let Some(refusal) = self.refusal(kernel, config) {
             return Err(Error::kernel(vec![refusal], &module.sources));
         }
         let (Backend::Cuda(gpu), Loaded::Cuda(loaded)) = (self.backend(), &module.loaded) else {

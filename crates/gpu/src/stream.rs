@@ -146,7 +146,7 @@ impl Stream {
         // A value of no size has no parameter in the PTX.
         parameters.retain(|bytes| !bytes.is_empty());
         kernel.check_arguments(&parameters)?;
-        if let Some(refusal) = config.refusal(kernel, &self.device.properties().multiprocessor) {
+        if let Some(refusal) = self.device.refusal(kernel, config) {
             return Err(Error::kernel(vec![refusal], &module.sources));
         }
         let given =

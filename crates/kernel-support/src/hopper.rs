@@ -1,5 +1,5 @@
 //! What only Hopper (`sm_90a`) has: clusters of blocks, bulk copies, and products by four warps at
-//! once. The simulator runs none of it. Addresses are those of [`shared_address`](crate::tensor::shared_address).
+//! once. Addresses are those of [`shared_address`](crate::tensor::shared_address).
 
 // Released programs use these names.
 #[doc(hidden)]
@@ -20,6 +20,25 @@ pub fn cluster_rank() -> u32 {
 #[inline(always)]
 pub fn sync_cluster() {
     ptx!("fence.mbarrier_init.release.cluster; barrier.cluster.arrive; barrier.cluster.wait;");
+}
+
+/// A barrier for so many `threads` of the block, in whole warps. A block has 16 of these *named
+/// barriers*, and `sync_threads` uses `number` 0.
+#[inline(always)]
+pub fn sync_named(number: u32, threads: u32) {
+    ptx!("bar.sync {}, {};", in(reg32) number, in(reg32) threads);
+}
+
+/// Counts towards a [named barrier](sync_named), and does not wait there.
+#[inline(always)]
+pub fn arrive_named(number: u32, threads: u32) {
+    ptx!("bar.arrive {}, {};", in(reg32) number, in(reg32) threads);
+}
+
+/// Lets products and bulk copies see what this thread has stored in shared memory. A barrier must follow.
+#[inline(always)]
+pub fn fence_async_proxy() {
+    ptx!("fence.proxy.async;");
 }
 
 /// PTX's `mbarrier`: 8 bytes of shared memory. It counts arrivals and bytes, and when it has all
@@ -43,6 +62,15 @@ impl Mbarrier {
     #[inline(always)]
     pub unsafe fn make(self, arrivals: u32) {
         unsafe { self.init(arrivals) }
+    }
+
+    /// Arrives, and does not wait.
+    ///
+    /// # Safety
+    /// [`init`](Self::init) must have been called.
+    #[inline(always)]
+    pub unsafe fn arrive(self) {
+        ptx!("mbarrier.arrive.shared::cta.b64 _, [{}];", in(reg32) self.0);
     }
 
     /// Arrives, and says that bulk copies will bring so many bytes in this phase.

@@ -1,5 +1,7 @@
 //! Kernels that exist to test the compiler, the simulator and `cargo lab run`.
 
+pub mod recorded;
+
 use anyhow::Result;
 use kernel_builder::{Flavour, KernelBuilder};
 use lab::Built;

@@ -2,8 +2,7 @@
 
 use crate::matmul::Shape;
 use crate::{covering, is_aligned};
-use gpu::cudarc::driver::sys;
-use gpu::{DeviceSlice, DeviceSliceMut, Error, LaunchConfig, Result, Stream, View};
+use gpu::{DeviceSlice, DeviceSliceMut, Error, LaunchConfig, Result, Stream, Swizzle, View};
 use half::bf16;
 use kernels::shapes::{AMPERE_SHARED, AMPERE_THREADS, AMPERE_TILE};
 use kernels::shapes::{HOPPER_BOX, HOPPER_SHARED, HOPPER_SQUARE, HOPPER_THREADS};
@@ -16,7 +15,7 @@ pub enum TensorKernel {
     AnyShape,
     /// `mma.sync`, for compute capability 8.0 and later.
     Pipelined,
-    /// `wgmma`, for 9.0 alone.
+    /// `wgmma`, for 9.0 alone, and the simulator.
     Hopper,
 }
 
@@ -78,11 +77,6 @@ impl TensorKernel {
             },
             Self::Hopper => unsafe {
                 let device = stream.device();
-                if device.is_simulator() {
-                    return Err(Error::TooOld(
-                        "the simulator does not run Hopper's instructions".into(),
-                    ));
-                }
                 // This refuses another card before the driver is asked for a map.
                 device.embedded_module(&kernels::hopper::CODE)?;
                 // ANCHOR: launch_hopper
@@ -99,29 +93,10 @@ impl TensorKernel {
 }
 
 // ANCHOR: tensor_map
-/// Has the driver describe a matrix for the TMA. Sizes go fastest-changing first.
+/// Describes a matrix to the TMA.
 fn tensor_map(stream: &Stream, matrix: &View<u16>, (rows, k): (usize, usize)) -> Result<TensorMap> {
-    stream.check_holds(matrix)?;
-    let mut map = sys::CUtensorMap { opaque: [0; 16] };
-    // SAFETY: each array has an entry for each of the two dimensions, or for the gap between rows.
-    let status = unsafe {
-        sys::cuTensorMapEncodeTiled(
-            &mut map,
-            sys::CUtensorMapDataType::CU_TENSOR_MAP_DATA_TYPE_BFLOAT16,
-            2,
-            matrix.device_ptr() as *mut _,
-            [k as u64, rows as u64].as_ptr(),
-            [2 * k as u64].as_ptr(),
-            [HOPPER_BOX.1 as u32, HOPPER_BOX.0 as u32].as_ptr(),
-            [1, 1].as_ptr(),
-            sys::CUtensorMapInterleave::CU_TENSOR_MAP_INTERLEAVE_NONE,
-            sys::CUtensorMapSwizzle::CU_TENSOR_MAP_SWIZZLE_128B,
-            sys::CUtensorMapL2promotion::CU_TENSOR_MAP_L2_PROMOTION_L2_256B,
-            sys::CUtensorMapFloatOOBfill::CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE,
-        )
-    };
-    let refused =
-        |error| Error::Driver { doing: "describe a matrix", reason: format!("{error:?}") };
-    status.result().map(|()| TensorMap(map.opaque)).map_err(refused)
+    let (box_rows, box_k) = HOPPER_BOX;
+    let map = stream.tensor_map(matrix, [rows, k], [box_rows, box_k], Swizzle::Bytes128)?;
+    Ok(TensorMap(map))
 }
 // ANCHOR_END: tensor_map

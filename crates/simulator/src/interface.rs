@@ -2,7 +2,10 @@
 
 use crate::error::{Error, PtxError};
 use crate::finding::Location;
+use crate::occupancy::Multiprocessor;
 use crate::ptx::{self, File, Function, Operand, Space, Statement, Variable};
+use crate::shape::Dim3;
+use crate::{limits, names};
 use kernel_abi::header::{self, Header, Passing};
 use kernel_abi::layout::Layout;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,6 +38,10 @@ pub struct Kernel {
     /// The size of the shared statics that it uses.
     pub shared_bytes: u64,
     pub max_threads: Option<u64>,
+    /// The blocks in each of its clusters, which is 1 unless it asks for them.
+    pub cluster: Dim3,
+    /// Whether its module is built for `sm_90` or later.
+    pub(crate) is_for_hopper: bool,
     /// Whether it calls functions of its own module, and so needs a stack of unknown depth.
     pub makes_calls: bool,
     /// The functions and variables that it can reach.
@@ -139,9 +146,17 @@ impl Interface {
             let in_ptx = Location { file: Location::PTX.into(), line: function.at.line };
             let parameter =
                 |p: &Variable| Parameter { name: p.name.into(), ty: p.ty.into(), bytes: p.bytes };
+            let side = |axis: usize| {
+                function
+                    .cluster
+                    .get(axis)
+                    .map_or(1, |side| (*side).clamp(1, u32::MAX.into()) as u32)
+            };
+            let architecture =
+                file.target.trim_matches(|c: char| !c.is_ascii_digit()).parse::<u32>();
             Kernel {
                 name: function.name.into(),
-                location: location.unwrap_or(in_ptx),
+                location: location.or_else(|| first_line(function, file)).unwrap_or(in_ptx),
                 parameters: function.parameters.iter().map(parameter).collect(),
                 signature,
                 loose_types: in_rust.map(|kernel| kernel.loose_types.clone()).unwrap_or_default(),
@@ -150,6 +165,8 @@ impl Interface {
                     false => (end.next_multiple_of(v.align) + v.bytes).min(1 << 60),
                 }),
                 max_threads: function.max_threads,
+                cluster: (side(0), side(1), side(2)).into(),
+                is_for_hopper: architecture.is_ok_and(|number| number >= 90),
                 makes_calls: reaches.iter().any(|name| helpers.contains(&**name)),
                 reaches,
             }
@@ -186,15 +203,31 @@ impl Interface {
         })
     }
 
+    /// A C++ kernel can also be asked for by the name in its source, if no other has that name.
     pub fn kernel(&self, name: &str) -> Result<&Kernel, Error> {
-        self.kernels.iter().find(|kernel| kernel.name == name).ok_or_else(|| Error::NoSuchKernel {
-            name: name.into(),
-            kernels: self.kernels.iter().map(|kernel| kernel.name.clone()).collect(),
-        })
+        if let Some(kernel) = self.kernels.iter().find(|kernel| kernel.name == name) {
+            return Ok(kernel);
+        }
+        let plain: Vec<_> = self.kernels.iter().map(|it| names::unmangled(&it.name)).collect();
+        let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+        plain.iter().flatten().for_each(|plain| *counts.entry(plain).or_default() += 1);
+        let kernels = self.kernels.iter().zip(&plain).map(|(kernel, plain)| {
+            plain.as_ref().filter(|plain| counts[&***plain] == 1).unwrap_or(&kernel.name).clone()
+        });
+        let kernels: Vec<String> = kernels.collect();
+        match kernels.iter().position(|known| known == name) {
+            Some(at) => Ok(&self.kernels[at]),
+            None => Err(Error::NoSuchKernel { name: name.into(), kernels }),
+        }
     }
 }
 
 impl Kernel {
+    /// What the simulator's multiprocessors are like for this kernel.
+    pub fn simulated_multiprocessor(&self) -> Multiprocessor {
+        if self.is_for_hopper { limits::HOPPER } else { limits::MULTIPROCESSOR }
+    }
+
     /// Each `.param`, with the Rust parameter behind it if that is known. A slice has two, and a value of no size has none.
     pub(crate) fn parameters_in_rust(
         &self,
@@ -225,6 +258,16 @@ impl Kernel {
     }
 }
 
+/// Where a function starts in its source, if the PTX has line information.
+fn first_line(function: &Function, file: &File) -> Option<Location> {
+    function.body.iter().flatten().find_map(|statement| match statement {
+        Statement::Loc([number, line, _], _) if *line > 0 => {
+            Some(Location { file: file.files.get(number)?.clone(), line: *line })
+        }
+        _ => None,
+    })
+}
+
 /// Every shared variable, with the name that a kernel must reach in order to use it: its own, or
 /// that of the function that declares it.
 pub(crate) fn shared_variables<'f, 'a>(
@@ -245,7 +288,9 @@ fn uses<'a>(file: &File<'a>) -> FxHashMap<&'a str, Vec<&'a str>> {
     fn collect<'a>(operand: &Operand<'a>, names: &mut Vec<&'a str>) {
         match operand {
             Operand::Name(name, _) if !name.starts_with('%') => names.push(name),
-            Operand::Address(parts) => parts.iter().for_each(|part| collect(part, names)),
+            Operand::Address(parts) | Operand::List(parts) => {
+                parts.iter().for_each(|part| collect(part, names))
+            }
             _ => {}
         }
     }

@@ -134,7 +134,7 @@ impl Module {
     ) -> Result<Outcome, Error> {
         let kernel = self.interface.kernel(kernel)?;
         kernel.check_arguments(arguments)?;
-        if let Some(refusal) = config.refusal(kernel, &limits::MULTIPROCESSOR) {
+        if let Some(refusal) = config.refusal(kernel, &kernel.simulated_multiprocessor()) {
             return Ok(Outcome { findings: vec![refusal], ..Outcome::default() });
         }
         let mut reached =

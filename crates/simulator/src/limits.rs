@@ -33,3 +33,7 @@ pub const OUTPUT_BYTES: usize = 8 << 20;
 pub const SHARED_BYTES: u32 = 48 << 10;
 /// What the simulator's multiprocessors are like. This also limits large shared memory.
 pub const MULTIPROCESSOR: crate::Multiprocessor = crate::Multiprocessor::V100;
+/// The same, for a kernel that is built for `sm_90` or later.
+pub const HOPPER: crate::Multiprocessor = crate::Multiprocessor::H100;
+/// Blocks in one cluster, as on a GPU.
+pub const CLUSTER_BLOCKS: u64 = 8;

@@ -14,6 +14,12 @@ const MIDDLE: u64 = 1 << (WINDOW_BITS - 1);
 /// Shared variables lie below 2³², since PTX may keep their addresses in 32-bit registers.
 const SHARED_WINDOW_BITS: u32 = 22;
 pub(crate) const MAX_SHARED_VARIABLES: usize = (1 << (32 - SHARED_WINDOW_BITS)) - 1;
+/// An address in another block of a cluster has that block's rank, plus one, from this bit up.
+const RANK_SHIFT: u32 = 28;
+/// So a module that makes such addresses can have fewer variables.
+pub(crate) const MAX_CLUSTER_VARIABLES: usize = (1 << (RANK_SHIFT - SHARED_WINDOW_BITS)) - 1;
+/// A `wgmma` descriptor keeps only the remainder of an address divided by this.
+pub(crate) const DESCRIPTOR_REACH: u64 = 1 << 18;
 pub(crate) const LOCAL_BASE: u64 = 1 << WINDOW_BITS | MIDDLE;
 pub(crate) const PARAM_BASE: u64 = 2 << WINDOW_BITS | MIDDLE;
 pub(crate) const FUNCTION_BASE: u64 = 3 << WINDOW_BITS | MIDDLE;
@@ -56,6 +62,19 @@ impl Region {
     }
 }
 
+/// The same shared address in the block of this rank. No cluster has the highest rank that fits.
+pub(crate) fn in_block(address: u64, rank: u32) -> u64 {
+    address % (1 << RANK_SHIFT) | u64::from(rank.min(14) + 1) << RANK_SHIFT
+}
+
+/// The rank that [`in_block`] put in an address, if any, and the address without it.
+pub(crate) fn split_rank(address: u64) -> (Option<usize>, u64) {
+    match address >> RANK_SHIFT {
+        above @ 1..16 => (Some(above as usize - 1), address % (1 << RANK_SHIFT)),
+        _ => (None, address),
+    }
+}
+
 /// Bytes that know whether they have been written.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Storage {
@@ -94,6 +113,17 @@ impl Storage {
             self.unwritten = Vec::new();
         } else if self.may_have_gaps() {
             words(range).for_each(|(word, bits)| self.unwritten[word] &= !bits);
+        }
+    }
+
+    /// Copies bytes to `start` and on. Those that were never written stay so.
+    pub fn copy_from(&mut self, start: usize, source: &Self, from: Range<usize>) {
+        let to = start..start + from.len();
+        self.bytes[to.clone()].copy_from_slice(&source.bytes[from.clone()]);
+        self.mark_written(to.clone());
+        if source.count_unwritten(from.clone()) > 0 {
+            let gaps = from.zip(to).filter(|(from, _)| source.count_unwritten(*from..from + 1) > 0);
+            gaps.for_each(|(_, to)| self.mark_unwritten(to..to + 1));
         }
     }
 

@@ -25,6 +25,24 @@ impl Dim3 {
         Self { x: index % self.x, y: index / self.x % self.y, z: index / self.x / self.y }
     }
 
+    /// The reverse of [`position`](Self::position).
+    pub(crate) fn index(self, Self { x, y, z }: Self) -> u32 {
+        (z * self.y + y) * self.x + x
+    }
+
+    /// A position, with as many coordinates as this size has.
+    fn show(self, Self { x, y, z }: Self) -> String {
+        match self {
+            Self { y: 1, z: 1, .. } => format!("{x}"),
+            Self { z: 1, .. } => format!("({x}, {y})"),
+            _ => format!("({x}, {y}, {z})"),
+        }
+    }
+
+    pub(crate) fn each_axis(self, other: Self, combine: impl Fn(u32, u32) -> u32) -> Self {
+        (combine(self.x, other.x), combine(self.y, other.y), combine(self.z, other.z)).into()
+    }
+
     pub(crate) fn axes(self) -> [u32; 3] {
         [self.x, self.y, self.z]
     }
@@ -127,16 +145,11 @@ impl LaunchConfig {
 
     /// As the thread displays, but with as many coordinates as the launch has, zeros too.
     pub(crate) fn name(&self, Thread { block, thread }: Thread) -> String {
-        let position = |Dim3 { x, y, z }, size| match size {
-            Dim3 { y: 1, z: 1, .. } => format!("{x}"),
-            Dim3 { z: 1, .. } => format!("({x}, {y})"),
-            _ => format!("({x}, {y}, {z})"),
-        };
-        format!(
-            "thread {} of block {}",
-            position(thread, self.block_dim),
-            position(block, self.grid_dim)
-        )
+        format!("thread {} of block {}", self.block_dim.show(thread), self.grid_dim.show(block))
+    }
+
+    pub(crate) fn block_name(&self, number: u32) -> String {
+        format!("block {}", self.grid_dim.show(self.grid_dim.position(number)))
     }
 
     /// Why a GPU with such multiprocessors would refuse this launch, if there is a reason. Only large
@@ -187,6 +200,17 @@ impl LaunchConfig {
                     ));
                 }
             }
+        }
+        let cluster = kernel.cluster;
+        if cluster.count() > limits::CLUSTER_BLOCKS {
+            let limit = limits::CLUSTER_BLOCKS;
+            let message = format!("a cluster has {cluster} blocks, and the limit is {limit}");
+            return Some((message, "ask for smaller clusters; 2 blocks is usual"));
+        }
+        if grid.axes().iter().zip(cluster.axes()).any(|(size, side)| size % side != 0) {
+            let message =
+                format!("the grid has {grid} blocks, and they go in clusters of {cluster}");
+            return Some((message, "round the grid up to a whole number of clusters"));
         }
         let shared = kernel.shared_bytes + u64::from(self.shared_mem_bytes);
         let limit = match self.has_large_shared_mem {

@@ -127,13 +127,33 @@ fn malformed_ptx_is_refused_at_its_position() {
 #[test]
 fn an_unsupported_instruction_is_named_even_where_it_would_not_run() {
     for instruction in
-        ["wgmma.fence.sync.aligned", "add.banana.u32", "add.rz.f16", "ld.global.v8.f32"]
+        ["tcgen05.fence::before_thread_sync", "add.banana.u32", "add.rz.f16", "ld.global.v8.f32"]
     {
         let expected = format!(
             "the simulator does not support the instruction `{instruction}`, at line 6 of the PTX"
         );
         assert_eq!(error(&module(&format!("ret; {instruction} %x, %x, %x;"))), expected);
     }
+}
+
+#[test]
+fn valid_ptx_that_is_unsupported_is_not_called_malformed() {
+    for (body, named) in [
+        ("mov.u32 %x, %envreg3;", "mov.u32 … %envreg3"),
+        ("mov.u32 %x, %smid;", "mov.u32 … %smid"),
+        ("add.u32 %x, %x, 4 * (1 << 3);", "add.u32 … (an expression)"),
+        ("ld.u32 %x, [%data + 2 * 4];", "ld.u32 … (an expression)"),
+        ("min.f32 %x, %x, %y, %z;", "min.f32"),
+        ("atom.add.v2.f32 {%x, %y}, [%data], {%x, %y};", "atom.add.v2.f32"),
+        ("vadd.s32.s32.s32 %x, %y.b0, -%z.h1;", "vadd.s32.s32.s32"),
+        ("tex.1d.v4.f32.s32 {%x, %x, %y, %z}, [%a, {%x}];", "tex.1d.v4.f32.s32"),
+        (".global .b32 kept;", "kept as a static inside a function"),
+    ] {
+        let expected =
+            format!("the simulator does not support the instruction `{named}`, at line 6");
+        assert!(error(&module(body)).starts_with(&expected), "{}", error(&module(body)));
+    }
+    assert!(error(&module("mov.u32 %x, %smidd;")).ends_with("`%smidd` is not declared"));
 }
 
 /// The expected bits are an H200's.

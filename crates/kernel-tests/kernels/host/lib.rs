@@ -20,6 +20,8 @@ pub mod patterns;
 pub mod printing;
 #[path = "../protocols.rs"]
 pub mod protocols;
+#[path = "../sm_90a.rs"]
+pub mod sm_90a;
 #[path = "../special.rs"]
 pub mod special;
 #[path = "../tensor.rs"]

@@ -7,8 +7,10 @@ mod counters;
 mod crates;
 mod findings;
 mod halves;
+mod hopper;
 mod not_finite;
 mod protocols;
+mod recorded;
 mod refused;
 mod special;
 mod tensor;
@@ -35,6 +37,8 @@ fn main() -> Result<ExitCode> {
     corpus::add(&mut suite);
     counters::add(&mut suite)?;
     tensor::add(&mut suite);
+    recorded::add(&mut suite);
+    hopper::add(&mut suite);
     refused::add(&mut suite);
     crates::add(&mut suite);
     types::add(&mut suite);
@@ -84,7 +88,8 @@ fn map<I: Pod, O: Pod>(device: &Device, ptx: &str, kernel: &str, input: &[I]) ->
 fn need_a_card_for(device: &Device, file: &str) -> Result<()> {
     let wanted = file.strip_prefix("sm_").map_or(Ok(7), |rest| rest[..1].parse())?;
     let is_too_old = !device.is_simulator() && device.properties().compute_capability < (wanted, 0);
-    ensure!(!is_too_old, Ignored(format!("needs compute capability {wanted}.0")));
+    let is_too_new = file.starts_with("sm_90a") && device.properties().compute_capability > (9, 0);
+    ensure!(!is_too_old && !is_too_new, Ignored(format!("needs compute capability {wanted}.0")));
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use crate::Built;
 use anyhow::Result;
 use gpu::{Arg, Buffer, Counters, Device, Finding, Kind, LaunchConfig, Module, SimOptions, Stream};
-use simulator::arguments::{self, Array, Bound, Number, Style, Value};
+use simulator::arguments::{self, Array, Bound, Maps, Number, Style, Value};
 use simulator::{Layout, Location, limits};
 use std::time::{Duration, Instant};
 
@@ -51,7 +51,7 @@ pub fn execute(
 ) -> Result<Ran> {
     let module = built.with_code(|code| device.load_module(code))?;
     let is_bare = built.checking.is_none();
-    let Bound { values, statics, warnings } =
+    let Bound { values, maps, statics, warnings } =
         arguments::bind_all(module.interface(), kernel, texts, is_bare, super::npy::load)?;
     for (name, bytes) in &statics {
         device.default_stream().set_static(&module, name, Arg::bytes(bytes))?;
@@ -60,7 +60,7 @@ pub fn execute(
     let layouts = parameters.filter_map(|p| Some((p.name.clone(), p.layout.clone()?))).collect();
     device.set_sim_options(SimOptions { max_steps, ..SimOptions::checked() });
     let launch =
-        Launch { stream: device.default_stream(), module, kernel, config, values, max_steps };
+        Launch { stream: device.default_stream(), module, kernel, config, values, maps, max_steps };
     let _redirect = keeps_stdout_clear.then(StdoutToStderr::new);
     let mut ran = launch.run(0xff)?;
 
@@ -88,6 +88,7 @@ struct Launch<'k> {
     kernel: &'k str,
     config: LaunchConfig,
     values: Vec<(String, Value)>,
+    maps: Maps,
     max_steps: u64,
 }
 
@@ -101,8 +102,12 @@ impl Launch<'_> {
         let buffers =
             arrays().map(|(_, array)| self.upload(array, filler)).collect::<Result<Vec<_>>>()?;
         let (mut next, mut arguments) = (buffers.iter(), Vec::new());
-        for (_, value) in &self.values {
+        for (name, value) in &self.values {
             arguments.extend(match value {
+                _ if let Some(tiling) = self.maps.get(name) => {
+                    let map = |buffer| self.stream.tensor_map_untyped(buffer, tiling);
+                    next.next().map(map).transpose()?.map(Arg::value)
+                }
                 Value::Scalar(bytes) => Some(Arg::bytes(bytes)),
                 Value::Buffer(_, None) => next.next().map(Arg::pointer),
                 Value::Buffer(_, Some(len)) => {

@@ -3,10 +3,11 @@
 use crate::Built;
 use anyhow::{Context, Result, bail, ensure};
 use kernel_builder::KernelBuilder;
-use simulator::limits;
+use simulator::{Interface, limits};
+use std::collections::BTreeSet;
 use std::path::Path;
 
-const RUST_BYTES: u64 = 1 << 20;
+const SOURCE_BYTES: u64 = 1 << 20;
 
 fn has_ending(file: &Path, ending: &str) -> bool {
     file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(ending))
@@ -20,7 +21,7 @@ pub fn text(file: &Path) -> Result<String> {
     let is_rust = has_ending(file, "rs");
     ensure!(is_rust || has_ending(file, "ptx"), "{name} is neither a .rs file nor a .ptx file");
     let size = metadata.len();
-    let limit = if is_rust { RUST_BYTES } else { limits::PTX_BYTES as u64 };
+    let limit = if is_rust { SOURCE_BYTES } else { limits::PTX_BYTES as u64 };
     ensure!(size <= limit, "{name} has {size} bytes, and the limit is {limit}");
     let bytes = std::fs::read(file).with_context(|| format!("cannot read {name}"))?;
     ensure!(
@@ -32,6 +33,23 @@ pub fn text(file: &Path) -> Result<String> {
         bail!("line {line} of {name} is not UTF-8, which Rust source must be; save it as UTF-8");
     }
     Ok(plain_text::lossy(&bytes))
+}
+
+/// The CUDA C++ files that the PTX's line information names, where it says they are or else beside it.
+fn cuda_sources(file: &Path, ptx: &str) -> Vec<(String, String)> {
+    let named = Interface::parse(ptx).map(|interface| interface.files).unwrap_or_default();
+    let read = |path: String| {
+        let beside = file.with_file_name(path.rsplit(['/', '\\']).next()?);
+        let is_source = |found: &&Path| {
+            ["cu", "cuh"].iter().any(|ending| has_ending(found, ending))
+                && found
+                    .metadata()
+                    .is_ok_and(|about| about.is_file() && about.len() <= SOURCE_BYTES)
+        };
+        let bytes = std::fs::read([Path::new(&path), &beside].into_iter().find(is_source)?).ok()?;
+        Some((path, plain_text::lossy(&bytes)))
+    };
+    named.into_values().collect::<BTreeSet<_>>().into_iter().filter_map(read).collect()
 }
 
 pub fn kernels(file: &Path) -> Result<Built> {
@@ -46,12 +64,9 @@ pub fn kernels(file: &Path) -> Result<Built> {
     let text = text(file)?;
     if has_ending(file, "ptx") {
         let ptx = text.replace('\r', "\n");
-        return Ok(Built {
-            sources: vec![(simulator::Location::PTX.into(), ptx.clone())],
-            optimised: ptx,
-            checking: None,
-            root: Default::default(),
-        });
+        let mut sources = cuda_sources(file, &ptx);
+        sources.insert(0, (simulator::Location::PTX.into(), ptx.clone()));
+        return Ok(Built { sources, optimised: ptx, checking: None, root: Default::default() });
     }
     // The builder counts paths from the file's own folder, so rustc's messages get the rest here.
     Built::from(KernelBuilder::new(file).colour(true)).map_err(|error| match error.downcast() {

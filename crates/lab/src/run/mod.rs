@@ -22,6 +22,7 @@ Give one ARG for each of the kernel's parameters, in any primitive number type, 
   'f32[0;256]'      256 zeros            'f32[_;256]'   room for 256, never written
   x.npy             a NumPy file         5  or  2.5     a plain value
   '{a: 2.5, n: 3}'  a struct             '[{…}, {…}]'   a buffer of them
+  'map(x.npy, 200x96, 128x64, 128)'      a tensor map: buffer, shape, box, swizzle
 One more, such as 'W=f32[1,2]', fills the static W in constant memory.
 
 The exit status is 0 for a clean run or only warnings, 1 for an error in the kernel, and 2 if it

@@ -75,7 +75,9 @@ pub(super) fn text(device: &Device, reason: &str, built: &Built, ran: &Ran) -> S
     parts.push(
         ran.buffers
             .iter()
-            .map(|(name, array)| format!("{name} = {}", preview(ran, name, array)))
+            .map(|(name, array)| {
+                format!("{} = {}", simulator::parameter_name(name), preview(ran, name, array))
+            })
             .collect::<Vec<_>>()
             .join("\n"),
     );

@@ -92,6 +92,7 @@ pub fn add(suite: &mut Suite) {
         }
         Ok(())
     });
+    suite.test("command::cuda_lines_are_quoted_and_names_unmangled", cuda_lines_and_names);
     suite.on_both("command::bare_ptx_and_npy_files", bare_ptx_and_npy);
     suite.test("command::bad_arguments_name_their_position", || {
         let file = ready("patterns.rs")?.display().to_string();
@@ -160,6 +161,40 @@ fn run_json(device: &Device, file: &Path, arguments: &str) -> Result<(i32, Value
         serde_json::from_slice(&output.stdout)?,
         String::from_utf8_lossy(&output.stderr).into(),
     ))
+}
+
+/// Its store is inlined from a header, and its source has moved since it was compiled.
+fn cuda_lines_and_names() -> Result<()> {
+    const PTX: &str = r#".version 7.0
+        .target sm_70
+        .address_size 64
+        .visible .entry _Z4fillILi3EEvPf(.param .u64 _Z4fillILi3EEvPf_param_0) {
+        .shared .align 4 .b8 _ZZ4fillILi3EEvPfE4tile[8];
+        .loc 1 1 0
+        .loc 1 3 3
+        .loc 2 70 1, function_name $L__info_string0, inlined_at 1 3 3
+        .loc 2 90 1, function_name $L__info_string1, inlined_at 2 70 1
+        st.shared.u32 [_ZZ4fillILi3EEvPfE4tile+8], 1;
+        ret; }
+        .file 1 "/gone/fill.cu"
+        .file 2 "/gone/put.h"
+        "#;
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join("fill.ptx");
+    fs::write(&file, PTX)?;
+    fs::write(
+        file.with_extension("cu"),
+        "void fill(float* x) {\n  float tile[2];\n  put(tile + 2);\n}",
+    )?;
+    let run = |kernel: &str| {
+        let launch = ["--grid=1", "--block=1", "--device=sim", "f32[0]"];
+        run_program(LAB, &[&["run", &file.to_string_lossy(), kernel], &launch[..]].concat())
+    };
+    for kernel in ["fill<3>", "_Z4fillILi3EEvPf"] {
+        let words = ["fill<3>_param_0 = [0.0]", "fill.cu:3", "put(tile + 2);", "writes `tile[2]`"];
+        expect_text(&run(kernel)?.1, &words)?;
+    }
+    expect_text(&run("fill")?.1, &["the kernels are: fill<3>"])
 }
 
 fn bare_ptx_and_npy(device: &Device) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use course::first_mismatch;
-use gpu::{Buffer, Device, Error, Stream};
+use gpu::{Buffer, Device, Error, Stream, Swizzle};
 use ops::{Cublas, Shape, TensorKernel, bf16};
 use testing::{Ignored, Suite, expect_text};
 
@@ -121,6 +121,10 @@ fn in_bf16(stream: &Stream, case: &Case) -> Result<()> {
     // A Hopper card would never choose this one.
     if shape.b_transposed && shape.k > 0 && shape.k.is_multiple_of(8) && case.skip == 0 {
         case.expect(stream, |c| TensorKernel::Pipelined.matmul_into(stream, &a, &b, c, shape))?;
+        // And the simulator, which calls itself 7.0, would never choose this one.
+        if stream.device().is_simulator() {
+            case.expect(stream, |c| TensorKernel::Hopper.matmul_into(stream, &a, &b, c, shape))?;
+        }
     }
     Ok(())
 }
@@ -168,8 +172,8 @@ fn refusals(device: &Device) -> Result<()> {
             "k a multiple of 8",
         ),
         (
-            TensorKernel::Hopper.matmul_into(stream, &eights, &eights, &mut four, fast),
-            "does not run Hopper's",
+            stream.tensor_map(&eights, [4, 4], [2, 8], Swizzle::None).map(drop),
+            "a row of the array has 8 bytes, and must have a multiple of 16",
         ),
         (Cublas::new(stream).map(drop).map_err(Error::Shape), "needs a real GPU"),
     ];

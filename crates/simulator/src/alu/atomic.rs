@@ -1,12 +1,20 @@
 //! What each `atom` and `red` stores, given the old value and its operands.
 
 use super::float::{Float, flush};
-use super::{Modifiers, Type};
+use super::half::{self, Halves};
+use super::{Int, Modifiers, Type};
 
 /// The operation, and how many operands it takes. Operands arrive extended to 64 bits.
 pub(crate) type Update = (fn(u64, u64, u64) -> u64, usize);
 
-pub(crate) fn decode(modifiers: &mut Modifiers, ty: Type, is_shared: bool) -> Option<Update> {
+/// The operation, and the type of what it loads and stores.
+pub(crate) fn decode(modifiers: &mut Modifiers, is_shared: bool) -> Option<(Update, Type)> {
+    if let Some(halves) = Halves::take(modifiers) {
+        let whole = Type::Int(Int::new(16 << u32::from(halves.is_pair), false));
+        let is_add = modifiers.take("add") && modifiers.take("noftz");
+        return is_add.then(|| ((half::atomic_add(halves), 1), whole));
+    }
+    let ty = modifiers.ty().filter(|ty| ty.bits() >= 8)?;
     let name = modifiers
         .one_of(&["add", "min", "max", "and", "or", "xor", "exch", "inc", "dec", "cas"])?;
     let update: fn(u64, u64, u64) -> u64 = match (name, ty) {
@@ -28,5 +36,5 @@ pub(crate) fn decode(modifiers: &mut Modifiers, ty: Type, is_shared: bool) -> Op
         ("dec", _) => |old, last, _| if old == 0 || old > last { last } else { old - 1 },
         _ => |old, expected, new| if old == expected { new } else { old },
     };
-    Some((update, 1 + usize::from(name == "cas")))
+    Some(((update, 1 + usize::from(name == "cas")), ty))
 }

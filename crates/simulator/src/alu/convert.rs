@@ -6,8 +6,10 @@ use super::{Alu, Int, Modifiers, Type};
 use ::half::{bf16, f16};
 
 pub(crate) fn decode(modifiers: &mut Modifiers) -> Option<Alu> {
-    if modifiers.0.iter().any(|word| word.ends_with("16x2")) {
-        return super::half::pack(modifiers);
+    if modifiers.take("pack") {
+        return super::packed::pack(modifiers);
+    } else if super::short::is_meant(modifiers) {
+        return super::short::decode(modifiers);
     }
     let (to, from) = (modifiers.ty()?, modifiers.ty()?);
     let (flushes, saturates) = (modifiers.take("ftz"), modifiers.take("sat"));
@@ -48,7 +50,10 @@ pub(crate) fn decode(modifiers: &mut Modifiers) -> Option<Alu> {
     match (saturates, to) {
         (true, Type::F32) => Some(float::then(alu, |x| float::saturate(f32::get(x)))),
         (true, Type::F64) => Some(float::then(alu, |x| float::saturate(f64::get(x)))),
-        (true, Type::F16 | Type::BF16) => None,
+        (true, Type::F16) => Some(float::then(alu, |x| {
+            narrow(Type::F16, f64::get(float::saturate(widen(Type::F16, x))))
+        })),
+        (true, Type::BF16) => None,
         _ => Some(alu),
     }
 }

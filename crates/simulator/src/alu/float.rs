@@ -10,7 +10,7 @@ use std::ops::{Add, Div, Mul, Sub};
 const CANONICAL_NAN: u64 = 0x7fff_ffff;
 
 /// The bit that makes an `f64` NaN a quiet one.
-const QUIET_DOUBLE: u64 = 1 << 51;
+pub(super) const QUIET_DOUBLE: u64 = 1 << 51;
 
 pub(crate) trait Float:
     Copy
@@ -81,8 +81,7 @@ pub(crate) fn decode<F: Float>(name: &str, modifiers: &mut Modifiers) -> Option<
     let alu = match Rounding::to_float(modifiers).unwrap_or(Rounding::Nearest) {
         Rounding::Nearest if is_approximate && name != "div" => approximate::<F>(name)?,
         Rounding::Nearest => nearest::<F>(name, modifiers)?,
-        rounding if is_single => directed(name, rounding)?,
-        _ => return None,
+        rounding => super::directed::decode::<F>(name, rounding)?,
     };
     let is_float = !matches!(name, "setp" | "testp");
     let alu = if flushes { flush_inputs(alu) } else { alu };
@@ -108,14 +107,18 @@ fn nearest<F: Float>(name: &str, modifiers: &mut Modifiers) -> Option<Alu> {
         "min" | "max" => extreme::<F>(name == "max", modifiers.take("NaN")),
         "setp" => compare::<F>(modifiers)?,
         "testp" => {
-            let test: fn(f64) -> bool =
-                match modifiers.one_of(&["finite", "infinite", "number", "notanumber"])? {
-                    "finite" => f64::is_finite,
-                    "infinite" => f64::is_infinite,
-                    "number" => |x| !x.is_nan(),
-                    _ => f64::is_nan,
-                };
-            Alu::rare(1, move |a, _, _, _| test(F::get(a).widen()).into())
+            let classes = ["finite", "infinite", "number", "notanumber", "normal", "subnormal"];
+            let test: fn(f64, f64) -> bool = match modifiers.one_of(&classes)? {
+                "finite" => |x, _| x.is_finite(),
+                "infinite" => |x, _| x.is_infinite(),
+                "number" => |x, _| !x.is_nan(),
+                "notanumber" => |x, _| x.is_nan(),
+                "normal" => |x, least| x == 0.0 || (x.is_finite() && x.abs() >= least),
+                _ => |x, least| x != 0.0 && x.abs() < least,
+            };
+            let least =
+                if F::SIGN == f32::SIGN { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE };
+            Alu::rare(1, move |a, _, _, _| test(F::get(a).widen(), least).into())
         }
         _ => return None,
     })
@@ -143,26 +146,6 @@ fn approximate<F: Float>(name: &str) -> Option<Alu> {
 
 fn function<F: Float>(f: fn(f64) -> f64) -> Alu {
     Alu::rare(1, move |a, _, _, _| F::narrow(f(F::get(a).widen())).put()).flops(1)
-}
-
-fn directed(name: &str, rounding: Rounding) -> Option<Alu> {
-    type Terms = fn(f32, f32, f32) -> (f32, f32, f32);
-    let zero_keeps_sign: Terms = match rounding {
-        Rounding::Down => |a, b, _| (a, b, 0.0),
-        _ => |a, b, _| (a, b, -0.0),
-    };
-    let (arity, terms): (usize, Terms) = match name {
-        "add" => (2, |a, b, _| (a, 1.0, b)),
-        "sub" => (2, |a, b, _| (a, 1.0, -b)),
-        "mul" => (2, zero_keeps_sign),
-        "fma" | "mad" => (3, |a, b, c| (a, b, c)),
-        _ => return None,
-    };
-    let alu = Alu::rare(arity, move |a, b, c, _| {
-        let (x, y, z) = terms(f32::get(a), f32::get(b), f32::get(c));
-        rounding.multiply_add(x, y, z).put()
-    });
-    Some(alu.flops(arity as u64 - 1))
 }
 
 fn extreme<F: Float>(is_max: bool, keeps_nan: bool) -> Alu {

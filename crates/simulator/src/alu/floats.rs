@@ -24,9 +24,14 @@ impl Floats {
             let single = word.strip_suffix("x2");
             Some(Format { ty: Type::parse(single.unwrap_or(word))?, is_pair: single.is_some() })
         });
+        // Eight-bit floats and `tf32` are followed as integers are.
+        if name == "cvt" && formats.clone().count() < 2 {
+            return None;
+        }
         let result = formats.next().filter(|format| !matches!(format.ty, Type::Int(_)))?;
         let operands = formats.next().unwrap_or(result);
-        (!matches!(name, "testp" | "setp" | "selp")).then_some(Self { result, operands })
+        (!matches!(name, "testp" | "setp" | "selp" | "set" | "slct"))
+            .then_some(Self { result, operands })
     }
 }
 

@@ -76,12 +76,19 @@ pub(crate) fn compare(modifiers: &mut Modifiers, ty: Type) -> Option<[Alu; 2]> {
     }))
 }
 
-/// `cvt` of two `f32`s to a pair. The first becomes the high half.
-pub(crate) fn pack(modifiers: &mut Modifiers) -> Option<Alu> {
-    let ty = Halves::take(modifiers).filter(|_| modifiers.take("rn") && modifiers.take("f32"))?.ty;
-    let clamp = clamp(modifiers);
-    let half = move |bits| narrow(ty, clamp(widen(Type::F32, bits)));
-    Some(Alu::rare(2, move |high, low, _, _| half(high) << 16 | half(low)))
+/// What an atomic `add` stores.
+pub(super) fn atomic_add(Halves { ty, is_pair }: Halves) -> fn(u64, u64, u64) -> u64 {
+    fn add(ty: Type, a: u64, b: u64) -> u64 {
+        narrow(ty, sum_rounded_to_odd(widen(ty, a), widen(ty, b)))
+    }
+    match (ty, is_pair) {
+        (Type::F16, false) => |a, b, _| add(Type::F16, a, b),
+        (Type::F16, true) => {
+            |a, b, _| add(Type::F16, a >> 16, b >> 16) << 16 | add(Type::F16, a, b)
+        }
+        (_, false) => |a, b, _| add(Type::BF16, a, b),
+        (_, true) => |a, b, _| add(Type::BF16, a >> 16, b >> 16) << 16 | add(Type::BF16, a, b),
+    }
 }
 
 /// With `.ftz`, turns a subnormal number into a zero of the same sign.

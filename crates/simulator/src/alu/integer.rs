@@ -1,6 +1,6 @@
 //! Integer and bit operations, at any width.
 
-use super::{Alu, Int, Modifiers};
+use super::{Alu, Int, Modifiers, packed};
 
 pub(crate) fn decode(name: &str, modifiers: &mut Modifiers, ty: Int) -> Option<Alu> {
     let Int { bits, mask, sign } = ty;
@@ -18,6 +18,8 @@ pub(crate) fn decode(name: &str, modifiers: &mut Modifiers, ty: Int) -> Option<A
         "mul" | "mad" => {
             multiply(modifiers.one_of(&["lo", "hi", "wide"])?, ty, 2 + usize::from(name == "mad"))
         }
+        "mul24" => packed::multiply_24(modifiers, ty, 2)?,
+        "mad24" => packed::multiply_24(modifiers, ty, 3)?,
         // Rust checks for zero first. Hardware gives all ones.
         "div" => Alu::rare(2, move |a, b, _, _| {
             ty.value(a).checked_div(ty.value(b)).unwrap_or(-1) as u64
@@ -42,10 +44,7 @@ pub(crate) fn decode(name: &str, modifiers: &mut Modifiers, ty: Int) -> Option<A
             Alu::new(2, move |a, b, _, _| (ty.extend(a) as i64).unbounded_shr(b as u32) as u64)
                 .moves()
         }
-        "shf" => funnel_shift(
-            modifiers.one_of(&["l", "r"])? == "l",
-            modifiers.one_of(&["wrap", "clamp"])? == "wrap",
-        ),
+        "shf" => funnel_shift(modifiers.one_of(&["l", "r"])? == "l", bit_count(modifiers)?),
         "popc" => Alu::rare(1, move |a, _, _, _| (a & mask).count_ones().into()),
         "clz" => Alu::rare(1, move |a, _, _, _| ((a & mask).leading_zeros() + bits - 64).into()),
         "brev" => Alu::rare(1, move |a, _, _, _| a.reverse_bits() >> (64 - bits)),
@@ -58,7 +57,15 @@ pub(crate) fn decode(name: &str, modifiers: &mut Modifiers, ty: Int) -> Option<A
             base & !place | field.unbounded_shl(start as u8 as u32) & place
         })
         .moves(),
-        "prmt" => Alu::rare(3, |a, b, selector, _| permute(a, b, selector)).moves(),
+        "bmsk" => {
+            let count = bit_count(modifiers)?;
+            Alu::rare(2, move |start, len, _, _| low_bits(count(len)) << count(start))
+        }
+        "szext" => {
+            let count = bit_count(modifiers)?;
+            Alu::rare(2, move |a, len, _, _| extract(ty, a, 0, count(len) as u8))
+        }
+        "prmt" => packed::permute(modifiers),
         "setp" => compare(modifiers, ty)?,
         _ => return None,
     })
@@ -107,9 +114,17 @@ fn compare(modifiers: &mut Modifiers, ty: Int) -> Option<Alu> {
     })
 }
 
-fn funnel_shift(is_left: bool, wraps: bool) -> Alu {
+/// How an instruction reads a number of bits that may be past 32.
+fn bit_count(modifiers: &mut Modifiers) -> Option<fn(u64) -> u32> {
+    Some(match modifiers.one_of(&["wrap", "clamp"])? {
+        "wrap" => |count| count as u32 % 32,
+        _ => |count| (count as u32).min(32),
+    })
+}
+
+fn funnel_shift(is_left: bool, count: fn(u64) -> u32) -> Alu {
     Alu::rare(3, move |low, high, amount, _| {
-        let amount = if wraps { amount as u32 % 32 } else { (amount as u32).min(32) };
+        let amount = count(amount);
         let both = high << 32 | low & 0xffff_ffff;
         if is_left { both << amount >> 32 } else { both >> amount }
     })
@@ -135,16 +150,6 @@ fn extract(ty: Int, a: u64, start: u8, len: u8) -> u64 {
         _ => (ty.extend(a) as i64).unbounded_shr(start) as u64,
     };
     if len == 0 { 0 } else { Int::new(len, ty.sign != 0).extend(shifted) }
-}
-
-/// Picks four of the eight bytes of `a` and `b`; bit 3 of a choice asks for that byte's sign.
-fn permute(a: u64, b: u64, selector: u64) -> u64 {
-    let bytes = (b << 32 | a & 0xffff_ffff).to_le_bytes();
-    let pick = |i: usize| {
-        let choice = selector as usize >> (4 * i);
-        if choice & 8 == 0 { bytes[choice & 7] } else { (bytes[choice & 7] as i8 >> 7) as u8 }
-    };
-    u32::from_le_bytes(std::array::from_fn(pick)).into()
 }
 
 /// Any function of three bits, given as its truth table.

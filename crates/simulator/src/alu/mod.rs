@@ -4,11 +4,15 @@
 
 pub(crate) mod atomic;
 pub(crate) mod convert;
+mod directed;
 pub(crate) mod float;
 pub(crate) mod floats;
 pub(crate) mod half;
 pub(crate) mod integer;
+pub(crate) mod packed;
+pub(crate) mod product;
 mod rounding;
+mod short;
 
 use crate::program::{LANES, Row};
 use floats::Floats;
@@ -56,6 +60,19 @@ impl Alu {
 
     pub fn copy() -> Self {
         Self::new(1, |a, _, _, _| a).moves()
+    }
+
+    /// Puts `count` operands of so many `bits` side by side, the first lowest.
+    pub fn join(count: usize, bits: u32) -> Self {
+        let mask = Int::new(bits, false).mask;
+        let join = move |a, b, c, d| {
+            [d, c, b, a].iter().fold(0, |all: u64, x| all.unbounded_shl(bits) | x & mask)
+        };
+        Self::new(count, join).moves()
+    }
+
+    pub fn shift_right(bits: u32) -> Self {
+        Self::new(1, move |a, _, _, _| a >> bits).moves()
     }
 
     pub fn select() -> Self {

@@ -1,6 +1,7 @@
 //! The rounding modes other than the host's own, built from round-to-nearest.
 
 use super::Modifiers;
+use rustc_apfloat::Round;
 use std::cmp::Ordering;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,6 +29,15 @@ impl Rounding {
             .zip(Self::ALL)
             .find(|(word, _)| modifiers.take(word))
             .map(|(_, mode)| mode)
+    }
+
+    pub fn in_software(self) -> Round {
+        match self {
+            Self::Nearest => Round::NearestTiesToEven,
+            Self::TowardZero => Round::TowardZero,
+            Self::Down => Round::TowardNegative,
+            Self::Up => Round::TowardPositive,
+        }
     }
 
     pub fn whole(self, x: f64) -> f64 {

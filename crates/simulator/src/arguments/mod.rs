@@ -1,15 +1,17 @@
 //! A launch as a reader types it, at the terminal or in the book: `f32[1,2,3]`, `5`, `16,16`.
 
 mod fit;
+mod map;
 mod number;
 mod structs;
 
 pub use number::Number;
 pub use structs::Style;
 
-use crate::{Dim3, Finding, Interface, Kernel, Kind, Location, Parameter, RustParameter};
+use crate::{Dim3, Finding, Interface, Kernel, Kind, Location, Parameter, RustParameter, Tiling};
 use anyhow::{Context, Result, bail, ensure};
 use kernel_abi::layout::{LOOSE_HELP, loose_warning};
+use std::collections::BTreeMap;
 
 /// The most that the buffers of one command may hold.
 pub const MAX_BYTES: u64 = 1 << 30;
@@ -65,13 +67,19 @@ pub fn bind(
     is_bare: bool,
     load: Loader,
 ) -> Result<Vec<(String, Value)>> {
-    bind_values(kernel, texts, is_bare, load, &mut Vec::new())
+    let (values, maps) = bind_values(kernel, texts, is_bare, load, &mut Vec::new())?;
+    ensure!(maps.is_empty(), "a tensor map can be given only to `cargo lab run`");
+    Ok(values)
 }
+
+/// How each buffer that goes in a tensor map is tiled, by its parameter's name.
+pub type Maps = BTreeMap<String, Tiling>;
 
 /// All that a command gives a kernel.
 pub struct Bound {
     /// As [`bind`] gives them.
     pub values: Vec<(String, Value)>,
+    pub maps: Maps,
     /// The name and the bytes of each static that is to be filled.
     pub statics: Vec<(String, Vec<u8>)>,
     /// Of types that may not be laid out as the arguments are.
@@ -106,7 +114,7 @@ pub fn bind_all(
             _ => arguments.push(text.clone()),
         }
     }
-    let values = bind_values(kernel, &arguments, is_bare, load, &mut doubts)?;
+    let (values, maps) = bind_values(kernel, &arguments, is_bare, load, &mut doubts)?;
     let warning = |message: String, line: u32, help: &str| {
         Finding::new(Kind::Layout, message, Location { line, ..kernel.location.clone() })
             .warning()
@@ -116,7 +124,7 @@ pub fn bind_all(
         kernel.loose_types.iter().map(|(line, ty)| warning(loose_warning(ty), *line, LOOSE_HELP));
     let misfits =
         doubts.into_iter().map(|(message, help)| warning(message, kernel.location.line, &help));
-    Ok(Bound { values, statics, warnings: loose.chain(misfits).collect() })
+    Ok(Bound { values, maps, statics, warnings: loose.chain(misfits).collect() })
 }
 
 /// A warning's message and its help, for each argument that may not fit.
@@ -128,7 +136,7 @@ fn bind_values(
     is_bare: bool,
     load: Loader,
     doubts: &mut Doubts,
-) -> Result<Vec<(String, Value)>> {
+) -> Result<(Vec<(String, Value)>, Maps)> {
     let signature =
         kernel.signature.as_ref().filter(|signature| !is_bare || signature.len() == texts.len());
     let declared: Vec<(&String, String)> = match signature {
@@ -145,9 +153,20 @@ fn bind_values(
             list.join(", ")
         );
     }
-    let (mut values, mut room) = (Vec::new(), MAX_BYTES);
+    let (mut values, mut maps, mut room) = (Vec::new(), Maps::new(), MAX_BYTES);
     for (i, (text, (name, ty))) in texts.iter().zip(declared).enumerate() {
         let value = match signature {
+            _ if let Some(inside) = map::inside(text) => {
+                let bytes = match signature.map(|signature| &signature[i]) {
+                    Some(in_rust) if in_rust.is_buffer => size_of::<u64>() as u64,
+                    Some(in_rust) => in_rust.element_bytes,
+                    None => kernel.parameters[i].bytes,
+                };
+                map::parse(inside, bytes, room, load).map(|(array, tiling)| {
+                    maps.insert(name.clone(), tiling);
+                    Value::Buffer(array, None)
+                })
+            }
             Some(signature) => for_rust(&signature[i], text, room, load, doubts),
             None => for_ptx(&kernel.parameters[i], text, room, load),
         };
@@ -157,7 +176,7 @@ fn bind_values(
         }
         values.push((name.clone(), value));
     }
-    Ok(values)
+    Ok((values, maps))
 }
 
 fn is_file(text: &str) -> bool {

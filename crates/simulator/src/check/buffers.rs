@@ -3,6 +3,7 @@
 use crate::interface::Kernel;
 use crate::memory::{Memory, Owner, Region};
 use crate::program::{Module, SharedVariable, Slot};
+use crate::{Tiling, names};
 use kernel_abi::layout::innermost_number;
 use std::collections::BTreeMap;
 
@@ -35,6 +36,14 @@ impl Buffers {
     ) -> Self {
         let mut buffers = Self(BTreeMap::new());
         for ((parameter, rust), bytes) in kernel.parameters_in_rust().zip(arguments) {
+            let name =
+                rust.map_or_else(|| names::of_parameter(&parameter.name), |p| p.name.clone());
+            if let Some((_, address)) = Tiling::of_map(bytes)
+                && let Some(buffer) = buffers.describe(Region::of(address), memory)
+            {
+                buffers.0.entry(Region::of(address)).or_insert(Buffer { name, ..buffer });
+                continue;
+            }
             let Ok(address) = bytes[..].try_into().map(u64::from_le_bytes) else { continue };
             let region @ Region::Global(_) = Region::of(address) else { continue };
             let Some(mut buffer) =
@@ -42,7 +51,7 @@ impl Buffers {
             else {
                 continue;
             };
-            buffer.name = rust.map_or(&parameter.name, |p| &p.name).clone();
+            buffer.name = name;
             buffer.element_bytes = rust.map(|p| p.element_bytes.max(1)).or(buffer.element_bytes);
             buffer.holds_numbers = rust.is_none_or(|p| innermost_number(&p.element).is_some());
             buffer.number = rust.and_then(|p| innermost_number(&p.element)).map(String::from);

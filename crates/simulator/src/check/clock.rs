@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 #[derive(Clone, Default)]
-pub(super) struct Clock(Option<Rc<Node>>);
+pub(crate) struct Clock(Option<Rc<Node>>);
 
 enum Node {
     Leaf {

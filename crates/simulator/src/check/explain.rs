@@ -1,8 +1,10 @@
 //! Puts each tally into a beginner's words.
 
+use super::agent::Actor;
 use super::races::{Lack, Rival};
 use super::reports::{Cause, Place, Reports, Tally};
-use super::{Buffers, Views, unwritten};
+use super::slips::{WAIT_FOR_THE_MBARRIER, distance_from_the_mistake};
+use super::{Buffers, Slip, Views, unwritten};
 use crate::finding::{Finding, Kind, Location};
 use crate::interface::Kernel;
 use crate::launch::AccessKind;
@@ -39,10 +41,15 @@ impl Reports {
             is_news
         };
         let tallies: Vec<&Tally> = self.tallies.iter().filter(is_news).collect();
+        let distance = |tally: &Tally| distance_from_the_mistake(tally.first.cause);
+        let in_a_pipeline = tallies.iter().filter(|tally| distance(tally).is_some());
+        let nearest = in_a_pipeline.min_by_key(|tally| distance(tally));
+        let is_a_symptom = |tally: &Tally| {
+            tallies.iter().any(|other| follows_from(tally, other))
+                || nearest.is_some_and(|it| distance(tally).is_some() && !std::ptr::eq(*it, tally))
+        };
         let mut causes: Vec<Vec<&Tally>> = Vec::new();
-        for &tally in
-            tallies.iter().filter(|tally| !tallies.iter().any(|other| follows_from(tally, other)))
-        {
+        for &tally in tallies.iter().filter(|tally| !is_a_symptom(tally)) {
             match causes
                 .iter_mut()
                 .find(|cause| cause.iter().any(|other| have_one_cause(tally, other)))
@@ -53,7 +60,13 @@ impl Reports {
         }
         let explain = |cause: &Vec<&Tally>| {
             let finding = context.finding(cause, &mut panic);
-            if self.meets_a_copy(cause[0].first) { finding.help(WAIT_FOR_COPIES) } else { finding }
+            match cause[0].first.cause {
+                Cause::Uninitialised(place) if self.bulk_copies.contains(&place.region) => {
+                    finding.help(WAIT_FOR_THE_MBARRIER)
+                }
+                _ if self.meets_a_copy(cause[0].first) => finding.help(WAIT_FOR_COPIES),
+                _ => finding,
+            }
         };
         let mut findings: Vec<Finding> = causes.iter().map(explain).collect();
         if checks && !findings.iter().any(Finding::is_error) {
@@ -76,6 +89,8 @@ fn follows_from(tally: &Tally, other: &Tally) -> bool {
                 && [other.first.site, rival.site].contains(&tally.first.site)
         }
         (Cause::AbsentLane(_), Cause::OutsideMask(_)) => tally.first.site == other.first.site,
+        (Cause::Uninitialised(_), Cause::Slip(Slip::StrayBytes { .. }))
+        | (Cause::Slip(Slip::Stuck(_)), Cause::Uninitialised(_)) => true,
         _ => false,
     }
 }
@@ -85,8 +100,7 @@ fn have_one_cause(a: &Tally, b: &Tally) -> bool {
         [tally.first.site, tally.first.cause.other_site().unwrap_or(tally.first.site)]
     };
     let shares_a_line = lines(a).iter().any(|line| lines(b).contains(line));
-    let is_same_sort =
-        std::mem::discriminant(&a.first.cause) == std::mem::discriminant(&b.first.cause);
+    let is_same_sort = a.first.cause.sort() == b.first.cause.sort();
     // One missing guard, or one early return, lets the same threads through on several lines.
     let follows_threads = matches!(
         a.first.cause,
@@ -95,6 +109,7 @@ fn have_one_cause(a: &Tally, b: &Tally) -> bool {
             | Cause::OutsideMask(_)
             | Cause::PartOfWarp(_)
             | Cause::ReturnedBeforeBarrier { .. }
+            | Cause::Slip(_)
     );
     is_same_sort && (shares_a_line || (follows_threads && a.warps == b.warps))
 }
@@ -175,6 +190,8 @@ impl Context<'_> {
         let lane = tally.thread % self.config.block_dim.count() % LANES as u64;
         match cause {
             Cause::OutOfBounds(place) | Cause::OutsideView(place) => self.out_of_bounds(tally, place, new),
+            Cause::Slip(slip) => self.slip(slip, &thread, new),
+            Cause::Race(place, rival) if rival.actors != [Actor::Thread; 2] => self.race_with_an_agent(tally, place, rival, new),
             Cause::Race(place, rival) => self.race(tally, place, rival, new),
             Cause::Misaligned(place) => new(&format!("a {0}-byte access is not at a multiple of {0} bytes", place.bytes))
                 .label(format!("{thread} {} at byte {} of {}", verb(place.kind), tally.first.offset, self.name(place)))
@@ -326,7 +343,7 @@ impl Context<'_> {
         }
     }
 
-    fn name(&self, place: Place) -> String {
+    pub(super) fn name(&self, place: Place) -> String {
         self.buffers
             .describe(place.region, self.memory)
             .map_or("its stack".into(), |buffer| format!("`{}`", buffer.name))

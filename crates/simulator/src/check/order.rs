@@ -11,10 +11,12 @@ use crate::program::{LANES, Scope, lanes};
 use rustc_hash::FxHashMap;
 
 /// In a clock, stands for all of a block's threads.
-const WHOLE_BLOCK: usize = 1024;
+pub(super) const WHOLE_BLOCK: usize = 1024;
+/// The numbers above that are agents'.
+pub(super) const KEYS_A_BLOCK: usize = 1 << 13;
 
-fn key(block: u32, thread: usize) -> u64 {
-    u64::from(block) << 11 | thread as u64
+pub(super) fn key(block: u32, thread: usize) -> u64 {
+    u64::from(block) * KEYS_A_BLOCK as u64 + thread as u64
 }
 
 /// Whether `clock` knows what `thread` of `block` did at `time`.
@@ -108,6 +110,17 @@ impl BlockOrder {
         let covers = |clock: &Clock| covers(clock, block, other, time);
         self.threads.get(thread).is_some_and(|own| covers(&own.known))
             || (!self.known.is_empty() && covers(&self.known))
+    }
+
+    /// Whether any of its threads [is after](Self::is_after) that.
+    pub fn is_any_after(&self, block: u32, other: usize, time: u32) -> bool {
+        (0..=self.threads.len()).any(|thread| self.is_after(thread, block, other, time))
+    }
+
+    /// Puts `thread` after all that is in `clock`.
+    pub fn learn(&mut self, thread: usize, clock: &Clock) {
+        self.thread(thread);
+        self.joiners[Scope::Block as usize].join(&mut self.threads[thread].known, clock);
     }
 
     /// Whether [`is_after`](Self::is_after) would hold, if `thread` had only made a fence.
@@ -221,7 +234,7 @@ impl BlockOrder {
     }
 
     /// All that happens before this moment of `thread`.
-    fn snapshot(&mut self, thread: usize) -> Clock {
+    pub fn snapshot(&mut self, thread: usize) -> Clock {
         self.time += 1;
         let mut clock = self.known.clone();
         clock.join(&self.thread(thread).known);

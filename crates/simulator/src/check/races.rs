@@ -1,5 +1,6 @@
 //! Finds pairs of accesses to one place, at least one a write, that nothing puts in order.
 
+use super::agent::{Actor, Agent};
 use super::order::{BlockOrder, Released};
 use super::shadow::{Cell, Event, Events, Overflow, Record, Shadow};
 use crate::error::Error;
@@ -11,6 +12,7 @@ use crate::program::{LANES, Order, Row, Scope, Site, lanes};
 use crate::shape::{LaunchConfig, Thread};
 use rustc_hash::FxHashMap;
 use std::fmt;
+use std::ops::Range;
 
 /// One warp's access.
 pub(crate) struct Accessor {
@@ -21,6 +23,16 @@ pub(crate) struct Accessor {
     pub bytes: usize,
 }
 
+/// An access to many chunks, none of which crosses a multiple of 16 bytes.
+pub(crate) struct Sweep<'s> {
+    pub site: Site,
+    /// The thread that starts it, and the agent that carries it out if the thread does not.
+    pub thread: usize,
+    pub agent: Option<Agent>,
+    pub kind: AccessKind,
+    pub chunks: &'s [Range<usize>],
+}
+
 /// The earlier access of a race.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Rival {
@@ -29,6 +41,8 @@ pub(crate) struct Rival {
     pub thread: u32,
     pub kind: AccessKind,
     pub lack: Option<Lack>,
+    /// Who made the later access, and who made this one.
+    pub actors: [Actor; 2],
 }
 
 /// What is missing from an attempt to order two accesses with atomics.
@@ -106,6 +120,7 @@ impl Races {
                 order,
                 event,
                 thread,
+                actor: thread,
                 keeps_every_reader: self.keeps_every_reader,
             };
             for (index, cell) in cells.iter_mut().enumerate() {
@@ -119,6 +134,48 @@ impl Races {
             }
         }
         found
+    }
+
+    /// As [`check`](Self::check), but it gives an offset and a rival for each line that it races with.
+    pub fn sweep(
+        &mut self,
+        sweep: &Sweep,
+        (region, len): (Region, usize),
+        shared: &mut Shadow,
+        order: &BlockOrder,
+    ) -> Vec<(usize, Rival)> {
+        let Sweep { site, thread, agent, kind, chunks } = *sweep;
+        let shadow = match region {
+            Region::Global(id) => self.buffers.entry(id).or_insert_with(|| Shadow::new(len)),
+            _ => shared,
+        };
+        let Agent { block, number: actor, time } =
+            agent.unwrap_or(Agent { block: order.block, number: thread, time: order.time });
+        let event = Event { block, time, site, warp: (actor / LANES) as u8, kind, scope: None };
+        let mut found: Vec<(usize, Rival)> = Vec::new();
+        for chunk in chunks {
+            let (cells, width, overflow) = shadow.cells(chunk.start, chunk.len(), &mut self.events);
+            let events = &mut self.events;
+            let mut visit = Visit { events, order, event, thread, actor, keeps_every_reader: true };
+            for (cell, offset) in cells.iter_mut().zip((chunk.start..).step_by(width)) {
+                visit.find_rivals(cell, overflow, offset, |rival| {
+                    if found.iter().all(|(_, known)| known.site != rival.site) {
+                        found.push((offset, rival));
+                    }
+                });
+                visit.record(cell, overflow, offset);
+            }
+        }
+        // Of a tile's last writer and its readers, the readers say more.
+        found.sort_by_key(|(_, rival)| rival.kind != AccessKind::Read);
+        found
+    }
+
+    /// A line on which a thread, and not an agent, last wrote one of these `chunks`.
+    pub fn written_by_a_thread(&self, shared: &Shadow, chunks: &[Range<usize>]) -> Option<Site> {
+        let mut writes =
+            chunks.iter().filter_map(|chunk| self.events.get(shared.cell(chunk.start)?.write));
+        writes.find(|(_, actor)| Actor::of(*actor) == Actor::Thread).map(|(event, _)| event.site)
     }
 
     pub fn is_over_its_limit(&self) -> bool {
@@ -148,6 +205,8 @@ struct Visit<'v> {
     order: &'v BlockOrder,
     event: Event,
     thread: usize,
+    /// Who makes the access: that thread, or an agent that it has started.
+    actor: usize,
     keeps_every_reader: bool,
 }
 
@@ -171,6 +230,7 @@ impl Visit<'_> {
                     thread: thread as u32,
                     kind: other.kind,
                     lack: self.lack(other, thread),
+                    actors: [self.actor, thread].map(Actor::of),
                 });
             }
         };
@@ -198,7 +258,7 @@ impl Visit<'_> {
 
     #[inline]
     fn record(&mut self, cell: &mut Cell, overflow: &mut Overflow, offset: usize) {
-        let lane = self.thread % LANES;
+        let lane = self.actor % LANES;
         // A plain write that was ordered after everything stands for all of it.
         if self.event.kind == AccessKind::Write && self.event.scope.is_none() {
             cell.others
@@ -251,9 +311,11 @@ impl Visit<'_> {
     fn distance_unless_covered(&self, record: Record) -> Option<Distance> {
         let (other, thread) = self.events.get(record)?;
         let distance = Distance::between((&self.event, self.thread), (other, thread));
-        (distance == Distance::OtherKind
-            || !self.order.is_after(self.thread, other.block, thread, other.time))
-        .then_some(distance)
+        let is_covered = || {
+            (other.block, thread) == (self.event.block, self.actor)
+                || self.order.is_after(self.thread, other.block, thread, other.time)
+        };
+        (distance == Distance::OtherKind || !is_covered()).then_some(distance)
     }
 }
 
@@ -304,7 +366,8 @@ impl Writers {
         let mut accesses = [cell.others[1], cell.others[0], cell.write]
             .into_iter()
             .filter_map(|record| events.get(record));
-        let (event, thread) = accesses.find(|(event, _)| event.kind != AccessKind::Read)?;
+        let write = accesses.find(|(event, _)| event.kind != AccessKind::Read);
+        let (event, thread) = write.filter(|(_, actor)| Actor::of(*actor) == Actor::Thread)?;
         let number = u64::from(event.block) * config.block_dim.count() + thread as u64;
         Some((config.thread(number), sites[event.site as usize].clone()))
     }

@@ -1,12 +1,13 @@
 //! Gathers what threads did wrong, into one tally for each cause.
 
-use super::NotFinite;
 use super::races::Rival;
+use super::{NotFinite, Slip};
 use crate::finding::Kind;
 use crate::launch::AccessKind;
 use crate::memory::Region;
 use crate::program::{Site, lanes};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::mem::{Discriminant, discriminant};
 
 /// What an access did, and to which memory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,6 +37,7 @@ pub(crate) enum Cause {
     BadFree,
     OutOfSteps(u64),
     Deadlock { missing: u32, waiting_at: Site },
+    Slip(Slip),
 }
 
 impl Cause {
@@ -53,7 +55,13 @@ impl Cause {
             Self::OutsideMask(_) | Self::AbsentLane(_) | Self::PartOfWarp(_) => Kind::WarpMask,
             Self::Panic | Self::Trap => Kind::Panic,
             Self::OutOfSteps(_) | Self::Deadlock { .. } => Kind::NoProgress,
+            Self::Slip(slip) => slip.kind(),
         }
+    }
+
+    pub(super) fn sort(self) -> Sort {
+        let of_a_slip = if let Self::Slip(slip) = &self { Some(discriminant(slip)) } else { None };
+        (discriminant(&self), of_a_slip)
     }
 
     pub fn place(self) -> Option<Place> {
@@ -105,7 +113,9 @@ impl Tally {
     }
 }
 
-type Key = (std::mem::Discriminant<Cause>, Site, Site, Option<Region>);
+/// A cause without its details.
+pub(super) type Sort = (Discriminant<Cause>, Option<Discriminant<Slip>>);
+type Key = (Sort, Site, Site, Option<Region>);
 
 #[derive(Default)]
 pub(crate) struct Reports {
@@ -119,6 +129,8 @@ pub(crate) struct Reports {
     pub not_finite: NotFinite,
     /// Each line that starts an asynchronous copy, with where it goes.
     copies: FxHashSet<(Site, Region)>,
+    /// Where bulk copies go.
+    pub(super) bulk_copies: FxHashSet<Region>,
 }
 
 impl Reports {
@@ -129,7 +141,7 @@ impl Reports {
         let Incident { cause, site, .. } = incident;
         let other = cause.other_site().unwrap_or(site);
         let key = (
-            std::mem::discriminant(&cause),
+            cause.sort(),
             site.min(other),
             site.max(other),
             cause.place().map(|place| place.region),
@@ -165,6 +177,10 @@ impl Reports {
 
     pub fn note_copy(&mut self, region: Region, site: Site) {
         self.copies.insert((site, region));
+    }
+
+    pub fn note_bulk_copy(&mut self, region: Region) {
+        self.bulk_copies.insert(region);
     }
 
     /// Whether a read may have met an asynchronous copy, which no barrier waits for.

@@ -104,6 +104,7 @@ pub(super) struct Cell {
 }
 
 /// The cells of one buffer, or of one block's shared memory.
+#[derive(Default)]
 pub(crate) struct Shadow {
     pages: Vec<Option<Box<[Cell]>>>,
     pub(super) overflow: Overflow,

@@ -2,11 +2,12 @@
 //!
 //! Copying one is harmless: a struct's padding is copied with it, and a shuffle's spare result is
 //! often thrown away. The mistake is reported, where the value arose, once something depends on it.
+//! The sums of a `wgmma` are undefined in the same way, until it has been waited for.
 
-use super::{Cause, Incident};
+use super::{Cause, Incident, Slip};
 use crate::alu::{Alu, Flow};
 use crate::program::{Reg, Row, lanes};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
 /// Where each undefined value arose. Almost always empty.
@@ -59,7 +60,24 @@ impl Undefined {
         }
     }
 
-    /// Passes undefined operands on to `to`. Returns the lanes that compute with unwritten memory.
+    pub fn clear_unfinished_sums(&mut self, base: usize, registers: &[Reg]) {
+        if self.any() {
+            let rows: FxHashSet<usize> =
+                registers.iter().map(|reg| base + reg.0 as usize).collect();
+            self.registers
+                .retain(|(row, _), origin| group(origin).is_none() || !rows.contains(row));
+        }
+    }
+
+    /// The first so many groups of products are over.
+    pub fn finish_sums(&mut self, groups: u32) {
+        for values in [&mut self.registers, &mut self.stack] {
+            values.retain(|_, origin| group(origin).is_none_or(|group| group >= groups));
+        }
+    }
+
+    /// Passes undefined operands on to `to`. Returns the lanes that compute with unwritten memory,
+    /// or with unfinished sums.
     pub fn compute(
         &mut self,
         base: usize,
@@ -73,7 +91,9 @@ impl Undefined {
         for lane in lanes(mask) {
             let registers = from[..alu.arity].iter().filter(|reg| reg.as_constant().is_none());
             let origins = || registers.clone().map(|reg| self.register(base, *reg, lane));
-            let is_unwritten = |origin: &Incident| matches!(origin.cause, Cause::Uninitialised(_));
+            let is_unwritten = |origin: &Incident| {
+                matches!(origin.cause, Cause::Uninitialised(_)) || group(origin).is_some()
+            };
             let origin = match alu.flow {
                 Flow::Select => {
                     let chosen = from[usize::from(choices[lane] & 1 == 0)];
@@ -90,6 +110,14 @@ impl Undefined {
             self.set_register(base, to, lane, origin);
         }
         used
+    }
+}
+
+/// The group of products whose sum this is.
+fn group(origin: &Incident) -> Option<u32> {
+    match origin.cause {
+        Cause::Slip(Slip::UnfinishedSums { group, .. }) => Some(group),
+        _ => None,
     }
 }
 

@@ -4,7 +4,7 @@ use super::function::{Decoded, Decoder, Fault};
 use super::operands::special;
 use crate::alu::floats::Floats;
 use crate::alu::half::{self, Halves};
-use crate::alu::{Alu, Int, Modifiers, Type, convert, float, integer};
+use crate::alu::{Alu, Int, Modifiers, Type, convert, float, integer, packed};
 use crate::memory::Region;
 use crate::program::{Op, Reg, Special};
 use crate::ptx::Operand;
@@ -20,15 +20,26 @@ impl<'a> Decoder<'_, 'a> {
         let alu = match name {
             "cvt" => convert::decode(modifiers),
             "isspacep" => is_in_space(modifiers),
-            _ if let Some(halves) = Halves::take(modifiers) => match name {
-                "setp" => return self.compare_halves(modifiers, halves, operands),
-                _ => half::decode(name, modifiers, halves),
-            },
+            "dp4a" | "dp2a" => packed::dot_product(name, modifiers),
+            _ if modifiers.0.iter().any(|word| matches!(*word, "u16x2" | "s16x2"))
+                || modifiers.0 == ["relu", "s32"]
+                || modifiers.0 == ["s32", "relu"] =>
+            {
+                packed::sideways(name, modifiers)
+            }
+            // From `sm_100` on, these can take three operands.
+            "min" | "max" if operands.len() == 4 => None,
+            _ if name != "mov"
+                && let Some(halves) = Halves::take(modifiers) =>
+            {
+                half::decode(name, modifiers, halves)
+            }
             _ => {
                 let ty = modifiers.ty().ok_or(Fault::Unsupported)?;
                 match (name, ty) {
+                    ("mov", _) if modifiers.take("v2") => return self.move_vector(2, operands),
+                    ("mov", _) if modifiers.take("v4") => return self.move_vector(4, operands),
                     ("mov", _) => return self.mov(ty, operands),
-                    ("setp", _) => return self.compare(modifiers, ty, operands),
                     ("selp", _) => Some(Alu::select()),
                     ("activemask", _) => {
                         let to = self.destination(&self.exactly::<1>(operands)?[0])?;
@@ -55,7 +66,7 @@ impl<'a> Decoder<'_, 'a> {
         self.apply(Alu { floats, ..alu }, operands)
     }
 
-    fn apply(&mut self, alu: Alu, operands: &[Operand<'a>]) -> Decoded {
+    pub fn apply(&mut self, alu: Alu, operands: &[Operand<'a>]) -> Decoded {
         let (to, from) = self.split(operands, alu.arity)?;
         let to = self.destination(to)?;
         self.emit_alu(to, alu, &from);
@@ -63,7 +74,7 @@ impl<'a> Decoder<'_, 'a> {
     }
 
     /// The first operand, and the `arity` sources after it.
-    fn split<'o>(
+    pub fn split<'o>(
         &mut self,
         operands: &'o [Operand<'a>],
         arity: usize,
@@ -81,85 +92,24 @@ impl<'a> Decoder<'_, 'a> {
             _ => Err(Fault::Unsupported),
         };
         match self.exactly(operands)? {
+            [Operand::Vector(_), Operand::Vector(_)] => return Err(Fault::Unsupported),
             [Operand::Vector(parts), whole] => {
                 let (Int { bits, .. }, whole) = (part(parts.len())?, self.source(whole)?);
                 for (operand, shift) in parts.iter().zip((0..).step_by(bits as usize)) {
                     let to = self.destination(operand)?;
-                    self.emit_alu(
-                        to,
-                        Alu::new(1, move |a, _, _, _| a >> shift as u32).moves(),
-                        &[whole],
-                    );
+                    self.emit_alu(to, Alu::shift_right(shift), &[whole]);
                 }
             }
             [whole, Operand::Vector(parts)] => {
-                let (Int { bits, mask, .. }, from) = (part(parts.len())?, self.sources(parts)?);
-                let join = move |a, b, c, d| {
-                    [d, c, b, a].iter().fold(0, |all: u64, x| all.unbounded_shl(bits) | x & mask)
-                };
+                let (Int { bits, .. }, from) = (part(parts.len())?, self.sources(parts)?);
                 let to = self.destination(whole)?;
-                self.emit_alu(to, Alu::new(parts.len(), join).moves(), &from);
+                self.emit_alu(to, Alu::join(parts.len(), bits), &from);
             }
             [to, Operand::Name(name, 0)] if special(name).is_some() => {
                 let (to, which) = (self.destination(to)?, special(name).ok_or(Fault::Unsupported)?);
                 self.emit(Op::Special { to, which });
             }
             _ => self.apply(Alu::copy(), operands)?,
-        }
-        Ok(())
-    }
-
-    /// `setp`, which may also give the opposite result and combine both with another predicate.
-    fn compare(
-        &mut self,
-        modifiers: &mut Modifiers,
-        ty: Type,
-        operands: &[Operand<'a>],
-    ) -> Decoded {
-        let combine = modifiers.one_of(&["and", "or", "xor"]);
-        let test = typed("setp", modifiers, ty).ok_or(Fault::Unsupported)?;
-        let (to, from) = self.split(operands, 2 + usize::from(combine.is_some()))?;
-        let (first, second) = self.destinations(to)?;
-        if combine.is_none() && second.is_none() {
-            self.emit_alu(first, test, &from);
-            return Ok(());
-        }
-        let holds = self.compute(test, &from[..2]);
-        let other = self.compute(Alu::copy(), &from[2..]);
-        let combine: fn(u64, u64) -> u64 = match combine {
-            Some("and") => |a, b| a & b,
-            Some("xor") => |a, b| a ^ b,
-            _ => |a, b| a | b,
-        };
-        for (to, invert) in [(second, 1), (Some(first), 0)] {
-            if let Some(to) = to {
-                self.emit_alu(
-                    to,
-                    Alu::rare(2, move |a, b, _, _| combine(a ^ invert, b)),
-                    &[holds, other],
-                );
-            }
-        }
-        Ok(())
-    }
-
-    /// `setp` on a pair gives a predicate for each of its halves.
-    fn compare_halves(
-        &mut self,
-        modifiers: &mut Modifiers,
-        halves: Halves,
-        operands: &[Operand<'a>],
-    ) -> Decoded {
-        let tests = half::compare(modifiers, halves.ty).filter(|_| modifiers.0.is_empty());
-        let [low, high] = tests.ok_or(Fault::Unsupported)?;
-        let (to, from) = self.split(operands, 2)?;
-        match (self.destinations(to)?, halves.is_pair) {
-            ((first, None), false) => self.emit_alu(first, low, &from),
-            ((first, Some(second)), true) => {
-                self.emit_alu(first, low, &from);
-                self.emit_alu(second, high, &from);
-            }
-            _ => return Err(Fault::Unsupported),
         }
         Ok(())
     }
@@ -174,6 +124,7 @@ impl<'a> Decoder<'_, 'a> {
     ) -> Decoded {
         let (operation, reads_carry) =
             name.strip_suffix('c').map_or((name, false), |rest| (rest, true));
+        let writes_carry = modifiers.take("cc");
         let (to, mut from) = self.split(operands, 2 + usize::from(operation == "mad"))?;
         match operation {
             "add" | "sub" => {}
@@ -189,7 +140,7 @@ impl<'a> Decoder<'_, 'a> {
         from.push(if reads_carry { carry } else { no_carry });
         let (result, carry_out) = integer::with_carry(ty, operation == "sub");
         let result = self.compute(result, &from);
-        if modifiers.take("cc") {
+        if writes_carry {
             self.emit_alu(carry, carry_out, &from);
         }
         let to = self.destination(to)?;
@@ -198,7 +149,7 @@ impl<'a> Decoder<'_, 'a> {
     }
 }
 
-fn typed(name: &str, modifiers: &mut Modifiers, ty: Type) -> Option<Alu> {
+pub(super) fn typed(name: &str, modifiers: &mut Modifiers, ty: Type) -> Option<Alu> {
     match ty {
         Type::Int(int) => integer::decode(name, modifiers, int),
         Type::F32 => float::decode::<f32>(name, modifiers),

@@ -1,8 +1,8 @@
 //! Branches and calls, and the instructions at which threads wait for each other.
 
-use super::function::{Decoded, Decoder, Fault, Symbol};
+use super::function::{Decoded, Decoder, Fault};
 use crate::alu::{Modifiers, Type};
-use crate::program::{Call, Collective, CollectiveKind, Op, Reduction, Reg, Slot, Tally};
+use crate::program::{Collective, CollectiveKind, Gate, Hopper, Op, Reduction, Reg, Tally};
 use crate::ptx::Operand;
 
 impl<'a> Decoder<'_, 'a> {
@@ -24,8 +24,8 @@ impl<'a> Decoder<'_, 'a> {
                     labels.iter().map(|label| self.label(label)).collect::<Result<_, _>>()?;
                 Op::Switch { index: self.source(index)?, targets }
             }
-            ("call", _) => Op::Call(Box::new(self.call(operands)?)),
-            ("ret", []) => Op::Return,
+            ("call", _) => return self.call(operands),
+            ("ret", []) => return Ok(self.emit_return()),
             ("exit", []) => Op::Exit,
             ("trap", []) => Op::Trap,
             ("nanosleep", [_]) if modifiers.take("u32") => Op::Sleep,
@@ -35,35 +35,6 @@ impl<'a> Decoder<'_, 'a> {
         Ok(())
     }
 
-    fn call(&mut self, operands: &[Operand<'a>]) -> Decoded<Call> {
-        let (results, rest) = match operands {
-            [Operand::List(results), rest @ ..] => (&results[..], rest),
-            rest => (&[][..], rest),
-        };
-        let (target, arguments) = match rest {
-            [target, Operand::List(arguments), ..] => (target, &arguments[..]),
-            [target, ..] => (target, &[][..]),
-            [] => return Err(self.malformed("this call names no function")),
-        };
-        Ok(Call {
-            target: self.source(target)?,
-            arguments: self.slots(arguments)?,
-            results: self.slots(results)?,
-        })
-    }
-
-    fn slots(&mut self, operands: &[Operand<'a>]) -> Decoded<Vec<Slot>> {
-        let slot = |operand: &Operand<'a>| match operand {
-            Operand::Name(name, 0) => match self.symbol(name) {
-                Some(Symbol::Frame(slot)) => Ok(slot),
-                Some(_) => Err(Fault::Unsupported),
-                None => Err(super::undeclared(name, self.at).into()),
-            },
-            _ => Err(Fault::Unsupported),
-        };
-        operands.iter().map(slot).collect()
-    }
-
     pub fn collective(
         &mut self,
         name: &str,
@@ -71,7 +42,9 @@ impl<'a> Decoder<'_, 'a> {
         operands: &[Operand<'a>],
     ) -> Decoded {
         let is_synchronous = modifiers.take("sync");
-        if matches!(name, "bar" | "barrier") && !modifiers.0.contains(&"warp") {
+        if name == "barrier" && modifiers.take("cluster") {
+            return self.cluster_barrier(modifiers);
+        } else if matches!(name, "bar" | "barrier") && !modifiers.0.contains(&"warp") {
             return self.barrier(is_synchronous, modifiers, operands);
         }
         let ty = modifiers.ty();
@@ -89,6 +62,8 @@ impl<'a> Decoder<'_, 'a> {
             ("vote", Some("any")) => (CollectiveKind::Any, 1),
             ("vote", Some("uni")) => (CollectiveKind::Uniform, 1),
             ("match", Some("any")) => (CollectiveKind::Match(u64::MAX >> (64 - bits)), 1),
+            ("match", Some("all")) => (CollectiveKind::MatchAll(u64::MAX >> (64 - bits)), 1),
+            ("elect", None) if is_synchronous => (CollectiveKind::Elect, 0),
             ("redux", None) if is_synchronous => {
                 (reduction(modifiers, ty).ok_or(Fault::Unsupported)?, 1)
             }
@@ -97,23 +72,24 @@ impl<'a> Decoder<'_, 'a> {
         let mut collective =
             Collective { kind, mask: Reg::ZERO, to: None, in_range: None, from: [Reg::ZERO; 3] };
         match operands {
-            [mask] if inputs == 0 => {
-                self.function.has_warp_sync = true;
+            [mask] if kind == CollectiveKind::Sync => {
+                self.function.has_other_barriers = true;
                 collective.mask = self.source(mask)?;
             }
-            [to, from @ .., mask] if from.len() == inputs && inputs > 0 => {
+            [to, from @ .., mask] if from.len() == inputs && kind != CollectiveKind::Sync => {
                 let (to, in_range) = self.destinations(to)?;
                 (collective.to, collective.in_range, collective.mask) =
                     (Some(to), in_range, self.source(mask)?);
                 collective.from[..inputs].copy_from_slice(&self.sources(from)?);
             }
-            _ => return Err(self.wrong_count(inputs + 1 + usize::from(inputs > 0), operands.len())),
+            _ if kind == CollectiveKind::Sync => return Err(self.wrong_count(1, operands.len())),
+            _ => return Err(self.wrong_count(inputs + 2, operands.len())),
         }
         self.emit(Op::Collective(collective));
         Ok(())
     }
 
-    /// Barriers for a whole block. Those for part of one take a thread count, and are unsupported.
+    /// A barrier for part of a block has a count of threads after its number.
     fn barrier(
         &mut self,
         is_plain: bool,
@@ -124,6 +100,15 @@ impl<'a> Decoder<'_, 'a> {
         modifiers.take("aligned");
         let tally = match operands {
             [_] if is_plain => None,
+            [number, threads] if is_plain || modifiers.take("arrive") => {
+                let gate =
+                    Gate::Named { number: self.source(number)?, threads: self.source(threads)? };
+                self.emit_hopper(Hopper::Arrive(gate));
+                if is_plain {
+                    self.emit_hopper(Hopper::Await(gate));
+                }
+                return Ok(());
+            }
             [to, _, vote] if modifiers.take("red") && modifiers.ty().is_some() => {
                 let result: fn(u32, u32) -> u32 = match modifiers.one_of(&["popc", "and", "or"]) {
                     Some("popc") => |yes, _| yes,

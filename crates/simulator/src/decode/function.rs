@@ -1,5 +1,6 @@
 //! One function: its scopes, registers, stack frame and labels.
 
+use super::calls::Passed;
 use super::{Tables, layout};
 use crate::alu::{Alu, Modifiers};
 use crate::error::{Error, PtxError};
@@ -8,13 +9,22 @@ use crate::interface::Kernel;
 use crate::limits;
 use crate::memory::PARAM_BASE;
 use crate::program::{Function, Instruction, Op, Reg, Site, Slot, SystemCall};
-use crate::ptx::{self, File, Operand, Position, Space, Statement, Variable};
+use crate::ptx::{self, File, Loc, Operand, Position, Space, Statement, Variable};
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 
 /// Why an instruction was not decoded.
 pub(super) enum Fault {
     Malformed(PtxError),
     Unsupported,
+    /// The instruction is supported, but not with this operand.
+    UnsupportedOperand(String),
+}
+
+impl Fault {
+    pub fn of_an_expression() -> Self {
+        Self::UnsupportedOperand("(an expression)".into())
+    }
 }
 
 impl From<PtxError> for Fault {
@@ -28,7 +38,16 @@ pub(super) type Decoded<T = ()> = Result<T, Fault>;
 /// What a name stands for inside a function.
 #[derive(Clone, Copy)]
 pub(super) enum Symbol {
-    Register { reg: Reg, bytes: u64 },
+    Register {
+        reg: Reg,
+        bytes: u64,
+    },
+    /// Its elements are neighbouring registers.
+    Vector {
+        first: Reg,
+        len: usize,
+        element_bytes: u64,
+    },
     Frame(Slot),
     Address(u64),
 }
@@ -36,8 +55,9 @@ pub(super) enum Symbol {
 #[derive(Default)]
 pub(super) struct Scope<'a> {
     pub symbols: FxHashMap<&'a str, Symbol>,
-    /// `%r<12>`: how many, and their size. Each gets a register when it is first used.
-    pub families: FxHashMap<&'a str, (u64, u64)>,
+    /// `%r<12>`: how many, the size of an element, and the elements in each. Each gets a register when
+    /// it is first used.
+    pub families: FxHashMap<&'a str, (u64, u64, usize)>,
     pub labels: FxHashMap<&'a str, u32>,
     pub tables: FxHashMap<&'a str, Vec<&'a str>>,
     /// The frame's size when the scope opened; a closed scope's variables give their place up.
@@ -53,9 +73,11 @@ pub(super) struct Decoder<'t, 'a> {
     pub guard: Option<(Reg, bool)>,
     pub literal_type: &'a str,
     pub carry: Option<Reg>,
+    pub frame_top: usize,
+    pub results_in_registers: Vec<Passed>,
+    has_vectors: bool,
     name: &'a str,
     site: Site,
-    frame_top: usize,
     /// Where each label stands in the code.
     label_positions: Vec<u32>,
 }
@@ -79,6 +101,8 @@ pub(super) fn decode<'a>(
         name: source.name,
         site: 0,
         frame_top: 0,
+        results_in_registers: Vec::new(),
+        has_vectors: false,
         label_positions: Vec::new(),
     };
     decoder.signature(source)?;
@@ -97,14 +121,20 @@ impl<'a> Decoder<'_, 'a> {
             .map(|v| (v, true))
             .chain(source.parameters.iter().map(|v| (v, false)))
         {
-            if variable.space != Space::Param {
-                self.unsupported(format!(".reg {} as a parameter", variable.name));
-            }
-            let slot = self.reserve(variable)?;
-            let symbol = match source.is_entry {
-                true => Symbol::Address(PARAM_BASE + slot.offset as u64),
-                false => Symbol::Frame(slot),
+            let slot = self.reserve_variable(variable)?;
+            let symbol = match (source.is_entry, variable.space) {
+                (true, _) => Symbol::Address(PARAM_BASE + slot.offset as u64),
+                (false, Space::Reg) => self.register_for(variable),
+                (false, _) => Symbol::Frame(slot),
             };
+            match (Passed::of(symbol, slot), is_result) {
+                (Some(passed), true) => self.results_in_registers.push(passed),
+                (Some(passed), false) => self.pass(&[passed], Op::Load),
+                (None, _) if variable.space == Space::Reg => {
+                    self.unsupported(format!(".reg .{} as a parameter", variable.ty))
+                }
+                (None, _) => {}
+            }
             self.scopes[0].symbols.insert(variable.name, symbol);
             if is_result { &mut self.function.results } else { &mut self.function.parameters }
                 .push(slot);
@@ -134,6 +164,7 @@ impl<'a> Decoder<'_, 'a> {
         // Without line tables the PTX is the source. With them, code that has no line is a library's.
         let has_lines = !file.files.is_empty();
         self.site = kernel.map_or(0, |kernel| self.tables.site(kernel.location.clone()));
+        let (mut own_file, mut places) = (None, FxHashMap::<Loc, Loc>::default());
         self.open_scope(body);
         for (i, statement) in body.iter().enumerate() {
             match statement {
@@ -147,7 +178,13 @@ impl<'a> Decoder<'_, 'a> {
                     let label = self.label(name)?;
                     self.label_positions[label as usize] = self.function.code.len() as u32;
                 }
-                Statement::Loc(number, line) => {
+                Statement::Loc(loc, call) => {
+                    // What a header's function does is blamed on the line that calls it.
+                    let is_own = *own_file.get_or_insert(loc[0]) == loc[0];
+                    let call = call.filter(|_| !is_own);
+                    let place = call.map_or(*loc, |call| *places.get(&call).unwrap_or(&call));
+                    places.insert(*loc, place);
+                    let [number, line, _] = &place;
                     if let Some(path) = file.files.get(number).filter(|_| *line != 0) {
                         self.site = self.tables.site(Location { file: path.clone(), line: *line });
                     }
@@ -162,13 +199,16 @@ impl<'a> Decoder<'_, 'a> {
                     match self.instruction(instruction) {
                         Ok(()) => {}
                         Err(Fault::Unsupported) => self.unsupported(instruction.opcode.to_owned()),
+                        Err(Fault::UnsupportedOperand(operand)) => {
+                            self.unsupported(format!("{} … {operand}", instruction.opcode))
+                        }
                         Err(Fault::Malformed(error)) => return Err(error),
                     }
                 }
             }
         }
         self.guard = None;
-        self.emit(Op::Return);
+        self.emit_return();
         if self.function.registers > limits::REGISTERS {
             return Err(self.at.error(format!(
                 "`{}` uses more than {} registers",
@@ -207,11 +247,12 @@ impl<'a> Decoder<'_, 'a> {
         let innermost = self.scopes.len() - 1;
         let symbol = match (variable.space, variable.family) {
             (Space::Reg, Some(count)) => {
-                self.scopes[innermost].families.insert(variable.name, (count, variable.bytes));
+                let family = (count, variable.element_bytes, self.elements_of(variable));
+                self.scopes[innermost].families.insert(variable.name, family);
                 return Ok(());
             }
-            (Space::Reg, None) => Symbol::Register { reg: self.temporary(), bytes: variable.bytes },
-            (Space::Local | Space::Param, _) => Symbol::Frame(self.reserve(variable)?),
+            (Space::Reg, None) => self.register_for(variable),
+            (Space::Local | Space::Param, _) => Symbol::Frame(self.reserve_variable(variable)?),
             (Space::Shared, _) => match self.tables.inner_shared.get(&(self.name, variable.name)) {
                 Some(address) => Symbol::Address(*address),
                 None => {
@@ -219,27 +260,49 @@ impl<'a> Decoder<'_, 'a> {
                 }
             },
             (Space::Global | Space::Const, _) => {
-                return Err(variable.at.error("declare this outside the function"));
+                self.at = variable.at;
+                self.unsupported(format!("{} as a static inside a function", variable.name));
+                Symbol::Address(0)
             }
         };
         self.scopes[innermost].symbols.insert(variable.name, symbol);
         Ok(())
     }
 
-    fn reserve(&mut self, variable: &Variable) -> Result<Slot, PtxError> {
-        let offset = self.frame_top.next_multiple_of(variable.align as usize);
-        if offset as u64 + variable.bytes > limits::LOCAL_BYTES as u64 {
-            let message = format!(
-                "`{}` does not fit in a thread's {} bytes of stack",
-                variable.name,
-                limits::LOCAL_BYTES
+    fn elements_of(&mut self, variable: &Variable) -> usize {
+        let len = (variable.bytes / variable.element_bytes).min(8) as usize;
+        self.has_vectors |= len > 1;
+        len
+    }
+
+    fn register_for(&mut self, variable: &Variable) -> Symbol {
+        let len = self.elements_of(variable);
+        self.new_register(variable.element_bytes, len)
+    }
+
+    fn reserve_variable(&mut self, variable: &Variable) -> Result<Slot, PtxError> {
+        self.reserve(&format!("`{}`", variable.name), variable.bytes, variable.align, variable.at)
+    }
+
+    /// Room in the stack frame.
+    pub fn reserve(
+        &mut self,
+        what: &str,
+        bytes: u64,
+        align: u64,
+        at: Position,
+    ) -> Result<Slot, PtxError> {
+        let offset = self.frame_top.next_multiple_of(align as usize);
+        if offset as u64 + bytes > limits::LOCAL_BYTES as u64 {
+            let limit = limits::LOCAL_BYTES;
+            return Err(
+                at.error(format!("{what} does not fit in a thread's {limit} bytes of stack"))
             );
-            return Err(variable.at.error(message));
         }
-        self.frame_top = offset + variable.bytes as usize;
+        self.frame_top = offset + bytes as usize;
         self.function.frame_bytes = self.function.frame_bytes.max(self.frame_top);
-        self.function.frame_align = self.function.frame_align.max(variable.align as usize);
-        Ok(Slot { offset, bytes: variable.bytes as usize })
+        self.function.frame_align = self.function.frame_align.max(align as usize);
+        Ok(Slot { offset, bytes: bytes as usize })
     }
 
     fn instruction(&mut self, instruction: &ptx::Instruction<'a>) -> Decoded {
@@ -253,21 +316,39 @@ impl<'a> Decoder<'_, 'a> {
         let name = words.next().unwrap_or_default();
         let modifiers = &mut Modifiers(words.collect());
         self.literal_type = modifiers.0.last().copied().unwrap_or_default();
-        let operands = &instruction.operands[..];
-        match name {
+        let mut operands = Cow::Borrowed(&instruction.operands[..]);
+        if self.has_vectors {
+            operands = operands.iter().map(|operand| self.spell_out(operand)).collect();
+        }
+        // There are no caches, so a policy for them, which is the last operand, changes nothing.
+        let hints = usize::from(modifiers.take("L2::cache_hint"));
+        let operands = &operands[..operands.len().saturating_sub(hints)];
+        let decoded = match name {
             "ld" | "ldu" | "st" | "atom" | "red" | "fence" | "membar" => {
-                self.memory(name, modifiers, operands)?
+                self.memory(name, modifiers, operands)
             }
             "bra" | "brx" | "call" | "ret" | "exit" | "trap" | "nanosleep" => {
-                self.control(name, modifiers, operands)?
+                self.control(name, modifiers, operands)
             }
-            "bar" | "barrier" | "shfl" | "vote" | "match" | "redux" => {
-                self.collective(name, modifiers, operands)?
+            "bar" | "barrier" | "shfl" | "vote" | "match" | "redux" | "elect" => {
+                self.collective(name, modifiers, operands)
             }
-            "mma" | "ldmatrix" | "cp" => self.tensor(name, modifiers, operands)?,
-            _ => self.arithmetic(name, modifiers, operands)?,
-        }
-        if modifiers.0.is_empty() { Ok(()) } else { Err(Fault::Unsupported) }
+            "mma" | "ldmatrix" | "stmatrix" | "cp" => self.tensor(name, modifiers, operands),
+            "wmma" => self.wmma(modifiers, operands),
+            "wgmma" => self.wgmma(modifiers, operands),
+            "mbarrier" => self.mbarrier(modifiers, operands),
+            "mapa" => self.mapa(modifiers, operands),
+            "setp" => self.setp(modifiers, operands),
+            "set" => self.set(modifiers, operands),
+            "slct" => self.slct(modifiers, operands),
+            // These are about speed alone, and launches never overlap here.
+            "prefetch" | "prefetchu" | "createpolicy" | "setmaxnreg" | "griddepcontrol" => {
+                return Ok(());
+            }
+            _ => self.arithmetic(name, modifiers, operands),
+        };
+        // A word that is not understood may be why the operands do not fit.
+        if modifiers.0.is_empty() { decoded } else { Err(Fault::Unsupported) }
     }
 
     fn unsupported(&mut self, instruction: String) {

@@ -1,7 +1,7 @@
 //! Loads, stores, atomics and fences.
 
 use super::function::{Decoded, Decoder, Fault, Symbol};
-use crate::alu::{Modifiers, Type, atomic};
+use crate::alu::{Int, Modifiers, Type, atomic};
 use crate::program::{Access, Op, Order, Reg, Scope};
 use crate::ptx::Operand;
 
@@ -17,7 +17,13 @@ impl<'a> Decoder<'_, 'a> {
         modifiers: &mut Modifiers,
         operands: &[Operand<'a>],
     ) -> Decoded {
-        let scope = match modifiers.one_of(&["cta", "gl", "gpu", "sys"]) {
+        if name == "fence" && matches!(modifiers.0.first(), Some(&("proxy" | "mbarrier_init"))) {
+            self.function.has_proxy_fence |= modifiers.0.contains(&"async");
+            // What these make visible, the barrier that must follow them orders.
+            modifiers.0.clear();
+            return Ok(());
+        }
+        let scope = match modifiers.one_of(&["cta", "cluster", "gl", "gpu", "sys"]) {
             Some("cta") => Scope::Block,
             _ => Scope::Device,
         };
@@ -36,11 +42,10 @@ impl<'a> Decoder<'_, 'a> {
         modifiers.0.retain(|word| {
             !CACHE_HINTS.contains(word) && !word.starts_with("L1::") && !word.starts_with("L2::")
         });
-        let ty = modifiers.ty().filter(|ty| ty.bits() >= 8).ok_or(Fault::Unsupported)?;
         let atomic = Order::Atomic { scope, acquires, releases };
         let op = if matches!(name, "atom" | "red") {
-            let (update, arity) =
-                atomic::decode(modifiers, ty, is_shared).ok_or(Fault::Unsupported)?;
+            let ((update, arity), ty) =
+                atomic::decode(modifiers, is_shared).ok_or(Fault::Unsupported)?;
             let (result, address, inputs) = match (name, operands) {
                 ("atom", [to, address, inputs @ ..]) if inputs.len() == arity => {
                     (self.destination(to)?, address, inputs)
@@ -58,6 +63,7 @@ impl<'a> Decoder<'_, 'a> {
             values.resize(3, Reg::ZERO);
             Op::Atomic(self.access(address, values, ty, atomic)?, update)
         } else {
+            let ty = modifiers.ty().filter(|ty| ty.bits() >= 8).ok_or(Fault::Unsupported)?;
             let plain = if modifiers.take("volatile") { Order::Volatile } else { Order::Plain };
             self.transfer(
                 name == "st",
@@ -106,6 +112,11 @@ impl<'a> Decoder<'_, 'a> {
         }
     }
 
+    /// An address alone.
+    pub fn address(&mut self, address: &Operand<'a>) -> Decoded<Access> {
+        self.access(address, Vec::new(), Type::Int(Int::new(8, false)), Order::Plain)
+    }
+
     pub fn access(
         &mut self,
         address: &Operand<'a>,
@@ -113,8 +124,10 @@ impl<'a> Decoder<'_, 'a> {
         ty: Type,
         order: Order,
     ) -> Decoded<Access> {
-        let Operand::Address(parts) = address else {
-            return Err(self.malformed("expected an address in brackets"));
+        let parts = match address {
+            Operand::Address(parts) => parts,
+            Operand::Expression => return Err(Fault::of_an_expression()),
+            _ => return Err(self.malformed("expected an address in brackets")),
         };
         let (base, base_mask, offset) = match parts[..] {
             [Operand::Name(name, offset)] => match self.symbol(name) {
@@ -122,6 +135,7 @@ impl<'a> Decoder<'_, 'a> {
                 Some(Symbol::Register { reg, .. }) => (reg, u32::MAX.into(), offset as u64),
                 _ => (self.source(&parts[0])?, u64::MAX, 0),
             },
+            [Operand::Expression] => return Err(Fault::of_an_expression()),
             [Operand::Integer(address)] => (Reg::ZERO, u64::MAX, address),
             _ => {
                 return Err(self.malformed("an address is a register or a variable, plus a number"));

@@ -3,17 +3,24 @@
 //! [`Op`]: crate::program::Op
 
 mod arithmetic;
+mod calls;
+mod compare;
 mod control;
 mod function;
+mod hopper;
 mod layout;
 mod memory;
 mod operands;
 mod tensor;
+mod vectors;
+mod wmma;
 
 use crate::error::{Error, PtxError};
 use crate::finding::Location;
 use crate::interface::{self, Interface};
-use crate::memory::{FUNCTION_BASE, MAX_SHARED_VARIABLES, Memory, Owner, Region};
+use crate::limits;
+use crate::memory::{DESCRIPTOR_REACH, FUNCTION_BASE, MAX_SHARED_VARIABLES, Memory, Owner, Region};
+use crate::names;
 use crate::program::{LANES, Module, Reg, Row, SharedVariable, Site};
 use crate::ptx::{self, File, Operand, Position, Space, Variable};
 use kernel_abi::header::{Header, Static};
@@ -26,6 +33,7 @@ struct Tables<'a> {
     symbols: FxHashMap<&'a str, u64>,
     /// Shared variables, by the function that declares them and their name.
     inner_shared: FxHashMap<(&'a str, &'a str), u64>,
+    shared_variables: usize,
     constants: Vec<Row>,
     constant_numbers: FxHashMap<u64, Reg>,
     sites: Vec<Location>,
@@ -81,6 +89,7 @@ impl Module {
         let mut tables = Tables {
             symbols: FxHashMap::default(),
             inner_shared: FxHashMap::default(),
+            shared_variables: 0,
             constants: Vec::new(),
             constant_numbers: FxHashMap::default(),
             sites: vec![Location { file: Location::PTX.into(), line: 0 }],
@@ -104,7 +113,7 @@ impl Module {
         let globals: Vec<_> =
             file.variables.iter().filter(|variable| variable.space != Space::Shared).collect();
         for variable in &globals {
-            let name = plain_name(variable.name);
+            let name = names::of_variable(variable.name);
             let owner = match variable.space {
                 Space::Const => Owner::Constant { name, awaits_host: false },
                 _ => Owner::Module { name },
@@ -144,9 +153,11 @@ impl Module {
             owner: String::new(),
             bytes: None,
             align: 16,
+            start: 0,
             shape: Vec::new(),
         };
         self.shared.push(dynamic);
+        let (mut declared, mut dynamic_align) = (Vec::new(), 16);
         for (owner, variable) in interface::shared_variables(file) {
             let id = if variable.is_extern { 0 } else { self.shared.len() };
             if id >= MAX_SHARED_VARIABLES {
@@ -155,16 +166,25 @@ impl Module {
                 )));
             }
             if !variable.is_extern {
-                let (name, owner) = (plain_name(variable.name), owner.to_owned());
+                let (name, owner) = (names::of_variable(variable.name), owner.to_owned());
                 self.shared.push(SharedVariable {
                     name,
                     owner,
                     bytes: Some(variable.bytes),
                     align: variable.align,
+                    start: 0,
                     shape: Vec::new(),
                 });
             }
-            let address = Region::Shared(id as u32).base();
+            dynamic_align = dynamic_align.max(if variable.is_extern { variable.align } else { 1 });
+            declared.push((id, owner, variable));
+        }
+        if file.target == "sm_90a" {
+            self.stagger_shared(dynamic_align);
+        }
+        tables.shared_variables = self.shared.len();
+        for (id, owner, variable) in declared {
+            let address = Region::Shared(id as u32).base() + self.shared[id].start;
             match owner == variable.name {
                 true => tables.symbols.insert(owner, address),
                 false => tables.inner_shared.insert((owner, variable.name), address),
@@ -172,11 +192,23 @@ impl Module {
         }
         Ok(())
     }
-}
 
-/// `TILE` for `kernel-builder`'s `TILE$3`.
-fn plain_name(symbol: &str) -> String {
-    symbol.split('$').find(|part| !part.is_empty()).unwrap_or(symbol).to_owned()
+    /// A `wgmma` descriptor keeps only an address's low bits. So that those say which variable is
+    /// meant, each starts in its window where it would in a block's shared memory.
+    fn stagger_shared(&mut self, dynamic_align: u64) {
+        let kernels = &self.interface.kernels;
+        let mut ends = vec![u64::from(limits::HOPPER.reserved_shared_bytes); kernels.len()];
+        for variable in &mut self.shared[1..] {
+            let users =
+                || (0..kernels.len()).filter(|i| kernels[*i].reaches.contains(&variable.owner));
+            let start =
+                users().map(|i| ends[i]).max().unwrap_or(0).next_multiple_of(variable.align);
+            users().for_each(|i| ends[i] = start + variable.bytes.unwrap_or(0));
+            variable.start = start % DESCRIPTOR_REACH;
+        }
+        let end = ends.into_iter().max().unwrap_or(0);
+        self.shared[0].start = end.next_multiple_of(dynamic_align) % DESCRIPTOR_REACH;
+    }
 }
 
 fn initial_bytes(variable: &Variable, tables: &Tables) -> Result<Vec<u8>, PtxError> {
@@ -187,6 +219,11 @@ fn initial_bytes(variable: &Variable, tables: &Tables) -> Result<Vec<u8>, PtxErr
                 let address =
                     tables.symbols.get(name).ok_or_else(|| undeclared(name, variable.at))?;
                 address.wrapping_add_signed(*offset)
+            }
+            Operand::Expression => {
+                return Err(variable
+                    .at
+                    .error("the simulator does not support constant expressions"));
             }
             other => operands::literal(other, variable.ty)
                 .ok_or_else(|| variable.at.error("an initial value must be a number or a name"))?,

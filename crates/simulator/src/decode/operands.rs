@@ -31,15 +31,16 @@ impl<'a> Decoder<'_, 'a> {
             if let Some(symbol) = self.scopes[depth].symbols.get(name) {
                 return Some(*symbol);
             }
-            if let Some(&(count, bytes)) = self.scopes[depth].families.get(family)
+            if let Some(&(count, element_bytes, len)) = self.scopes[depth].families.get(family)
                 && number.is_some_and(|number| number < count)
             {
-                let symbol = Symbol::Register { reg: self.temporary(), bytes };
+                let symbol = self.new_register(element_bytes, len);
                 self.scopes[depth].symbols.insert(name, symbol);
                 return Some(symbol);
             }
         }
-        self.tables.symbols.get(name).map(|address| Symbol::Address(*address))
+        let address = self.tables.symbols.get(name).map(|address| Symbol::Address(*address));
+        address.or_else(|| self.named_element(name))
     }
 
     pub fn label(&self, name: &str) -> Result<u32, PtxError> {
@@ -52,8 +53,6 @@ impl<'a> Decoder<'_, 'a> {
             Some(Symbol::Register { reg, .. }) => Ok(reg),
             Some(_) => Err(self.malformed(&format!("`{name}` is not a register"))),
             None if name == "_" => Ok(self.temporary()),
-            // An element of a vector register, such as `%v.x`.
-            None if name.contains('.') => Err(Fault::Unsupported),
             None => Err(undeclared(name, self.at).into()),
         }
     }
@@ -61,6 +60,11 @@ impl<'a> Decoder<'_, 'a> {
     pub fn destination(&mut self, operand: &Operand<'a>) -> Decoded<Reg> {
         match operand {
             Operand::Name(name, 0) => self.register(name),
+            Operand::Element(name, index)
+                if let Some(Symbol::Register { reg, .. }) = self.element(name, *index) =>
+            {
+                Ok(reg)
+            }
             _ => Err(self.malformed("expected a register")),
         }
     }
@@ -82,6 +86,8 @@ impl<'a> Decoder<'_, 'a> {
     pub fn source(&mut self, operand: &Operand<'a>) -> Decoded<Reg> {
         match *operand {
             Operand::Name(name, offset) => self.named(name, offset),
+            Operand::Element(..) => self.destination(operand),
+            Operand::Expression | Operand::List(_) => Err(Fault::of_an_expression()),
             Operand::Not(name) => {
                 let predicate = self.register(name)?;
                 Ok(self.compute(Alu::rare(1, |a, _, _, _| !a), &[predicate]))
@@ -96,9 +102,11 @@ impl<'a> Decoder<'_, 'a> {
     fn named(&mut self, name: &'a str, offset: i64) -> Decoded<Reg> {
         match self.symbol(name) {
             Some(Symbol::Register { reg, .. }) if offset == 0 => Ok(reg),
-            Some(Symbol::Register { .. }) => {
-                Err(self.malformed("only an address can add to a register"))
+            Some(Symbol::Register { reg, .. }) => {
+                let add = Alu::rare(1, move |a, _, _, _| a.wrapping_add_signed(offset));
+                Ok(self.compute(add, &[reg]))
             }
+            Some(Symbol::Vector { .. }) => Err(self.malformed(&format!("`{name}` is a vector"))),
             Some(Symbol::Address(address)) => {
                 Ok(self.tables.constant(address.wrapping_add_signed(offset)))
             }
@@ -112,10 +120,13 @@ impl<'a> Decoder<'_, 'a> {
             }
             None if name == "WARP_SZ" => Ok(self.tables.constant(LANES as u64)),
             None => {
-                let is_special = name.starts_with('%')
-                    && (name.contains('.') || !name.ends_with(char::is_numeric));
+                let is_ptx = is_special(name) || self.label(name).is_ok();
                 let unknown = || {
-                    if is_special { Fault::Unsupported } else { undeclared(name, self.at).into() }
+                    if is_ptx {
+                        Fault::UnsupportedOperand(name.into())
+                    } else {
+                        undeclared(name, self.at).into()
+                    }
                 };
                 let (which, to) = (special(name).ok_or_else(unknown)?, self.temporary());
                 self.emit(Op::Special { to, which });
@@ -123,6 +134,17 @@ impl<'a> Decoder<'_, 'a> {
             }
         }
     }
+}
+
+/// Whether PTX has a special register of this name.
+fn is_special(name: &str) -> bool {
+    const NAMES: &str = "tid ntid ctaid nctaid nwarpid smid nsmid gridid clock_hi globaltimer_lo \
+        globaltimer_hi pm pm0_ pm1_ pm2_ pm3_ pm4_ pm5_ pm6_ pm7_ envreg is_explicit_cluster clusterid \
+        nclusterid cluster_ctaid cluster_nctaid aggr_smem_size current_graph_exec reserved_smem_offset_ \
+        reserved_smem_offset_begin reserved_smem_offset_end reserved_smem_offset_cap";
+    let stem =
+        name.split('.').next().unwrap_or(name).trim_end_matches(|c: char| c.is_ascii_digit());
+    NAMES.split(' ').any(|known| Some(known) == stem.strip_prefix('%'))
 }
 
 pub(super) fn special(name: &str) -> Option<Special> {
@@ -133,6 +155,12 @@ pub(super) fn special(name: &str) -> Option<Special> {
         "%ctaid" => Special::BlockIndex(axis?),
         "%ntid" => Special::BlockSize(axis?),
         "%nctaid" => Special::GridSize(axis?),
+        "%cluster_ctaid" => Special::InCluster(axis?),
+        "%cluster_nctaid" => Special::ClusterSize(axis?),
+        "%cluster_ctarank" => Special::Rank,
+        "%cluster_nctarank" => Special::Ranks,
+        "%clusterid" => Special::ClusterIndex(axis?),
+        "%nclusterid" => Special::Clusters(axis?),
         "%laneid" => Special::Lane,
         "%warpid" => Special::Warp,
         "%lanemask_eq" => Special::LaneMask(|bit| bit),

@@ -1,8 +1,9 @@
 //! Tensor-core products, and the loads and copies that feed them.
 
 use super::function::{Decoded, Decoder, Fault};
+use crate::alu::product::{Fragment, Product};
 use crate::alu::{Alu, Modifiers, Type};
-use crate::program::{Element, Op, Order, Reg, Special, Together, TogetherKind};
+use crate::program::{Op, Order, Reg, Special, Together, TogetherKind};
 use crate::ptx::Operand;
 
 const WORD: &str = "b32";
@@ -14,63 +15,90 @@ impl<'a> Decoder<'_, 'a> {
         modifiers: &mut Modifiers,
         operands: &[Operand<'a>],
     ) -> Decoded {
+        if name == "cp" && modifiers.0.starts_with(&["async", "bulk"]) {
+            modifiers.0.drain(..2);
+            return self.bulk(modifiers, operands);
+        }
         modifiers.one_of(&["shared", "shared::cta"]);
         match name {
+            "cp" if modifiers.0.starts_with(&["async", "mbarrier", "arrive"]) => {
+                modifiers.0.drain(..3);
+                self.arrive_after_copies(modifiers, operands)
+            }
             "cp" if modifiers.take("async") => self.asynchronous(modifiers, operands),
             _ if !(modifiers.take("sync") && modifiers.take("aligned")) => Err(Fault::Unsupported),
             "mma" => self.mma(modifiers, operands),
-            _ => self.ldmatrix(modifiers, operands),
+            "cp" => Err(Fault::Unsupported),
+            _ => self.move_matrices(name == "ldmatrix", modifiers, operands),
         }
-    }
-
-    fn vector<'o>(&self, operand: &'o Operand<'a>, len: usize) -> Decoded<&'o [Operand<'a>]> {
-        match operand {
-            Operand::Vector(parts) if parts.len() == len => Ok(parts),
-            _ => Err(self.malformed(&format!("expected {len} register(s) in braces"))),
-        }
-    }
-
-    fn results(&mut self, operand: &Operand<'a>, len: usize) -> Decoded<Vec<Reg>> {
-        self.vector(operand, len)?.iter().map(|to| self.destination(to)).collect()
     }
 
     fn mma(&mut self, modifiers: &mut Modifiers, operands: &[Operand<'a>]) -> Decoded {
-        let (element, k) = match std::mem::take(&mut modifiers.0)[..] {
-            [shape, "row", "col", "f32", a, b, "f32"] if a == b => match (a, shape) {
-                ("f16", "m16n8k8") => (Element::F16, 8),
-                ("f16", "m16n8k16") => (Element::F16, 16),
-                ("bf16", "m16n8k8") => (Element::BF16, 8),
-                ("bf16", "m16n8k16") => (Element::BF16, 16),
-                ("tf32", "m16n8k8") => (Element::TF32, 8),
-                _ => return Err(Fault::Unsupported),
-            },
-            _ => return Err(Fault::Unsupported),
+        let product = match modifiers.0[..] {
+            [shape, "row", "col", d, a, b, c] if d == c && shape.starts_with("m16n8k") => {
+                Product::parse(shape, [d, a, b])
+            }
+            _ => None,
         };
-        let ([d, a, b, c], of_b) = (self.exactly(operands)?, k / 4 / element.per_register());
-        let mut from = Vec::new();
-        for (operand, len) in [(a, 2 * of_b), (b, of_b), (c, 4)] {
-            from.extend(self.sources(self.vector(operand, len)?)?);
-        }
-        let (to, kind) = (self.results(d, 4)?, TogetherKind::Multiply { element, k });
-        self.emit(Op::Together(Box::new(Together { kind, to, from })));
+        let product = product.ok_or(Fault::Unsupported)?;
+        modifiers.0.clear();
+        let declared = [product.a, product.b].map(Fragment::registers);
+        let [to, a, b, c] = self.operands_of(product, declared, operands)?;
+        self.emit_product(product, to, [&a, &b, &c]);
         Ok(())
     }
 
-    /// Each of the first lanes loads a row as an ordinary vector, and then the warp shares them out.
-    fn ldmatrix(&mut self, modifiers: &mut Modifiers, operands: &[Operand<'a>]) -> Decoded {
+    /// The registers of D, A, B and C. More may be `declared` for A and for B than they need.
+    pub fn operands_of(
+        &mut self,
+        product: Product,
+        [of_a, of_b]: [usize; 2],
+        operands: &[Operand<'a>],
+    ) -> Decoded<[Vec<Reg>; 4]> {
+        let ([d, a, b, c], sums) = (self.exactly(operands)?, product.sums.registers());
+        Ok([
+            self.results(d, sums)?,
+            self.sources(&self.vector(a, of_a)?[..product.a.registers()])?,
+            self.sources(&self.vector(b, of_b)?[..product.b.registers()])?,
+            self.sources(self.vector(c, sums)?)?,
+        ])
+    }
+
+    pub fn emit_product(&mut self, product: Product, to: Vec<Reg>, from: [&[Reg]; 3]) {
+        let kind = TogetherKind::Multiply(product);
+        self.emit(Op::Together(Box::new(Together { kind, to, from: from.concat() })));
+    }
+
+    /// `ldmatrix` and `stmatrix`. Each of the first lanes loads or stores a row as an ordinary vector,
+    /// which the warp shares out or collects.
+    fn move_matrices(
+        &mut self,
+        is_load: bool,
+        modifiers: &mut Modifiers,
+        operands: &[Operand<'a>],
+    ) -> Decoded {
         let count = match modifiers.one_of(&["x1", "x2", "x4"]) {
             Some(count) if modifiers.take("m8n8") && modifiers.take("b16") => {
-                count.as_bytes()[1] - b'0'
+                usize::from(count.as_bytes()[1] - b'0')
             }
             _ => return Err(Fault::Unsupported),
         };
-        let ([to, address], lane) = (self.exactly(operands)?, self.temporary());
+        let transposed = modifiers.take("trans");
+        let ([first, second], lane) = (self.exactly(operands)?, self.temporary());
         self.emit(Op::Special { to: lane, which: Special::Lane });
-        let rows = 8 * u64::from(count);
-        let from = self.load_words(address, 4, lane, move |lane| lane < rows)?;
-        let kind = TogetherKind::ShareRows { transposed: modifiers.take("trans") };
-        let to = self.results(to, count.into())?;
-        self.emit(Op::Together(Box::new(Together { kind, to, from })));
+        let has_a_row = move |lane| lane < 8 * count as u64;
+        if is_load {
+            let from = self.load_words(second, 4, lane, has_a_row)?;
+            let (kind, to) = (TogetherKind::ShareRows { transposed }, self.results(first, count)?);
+            self.emit(Op::Together(Box::new(Together { kind, to, from })));
+        } else {
+            let from = self.sources(self.vector(second, count)?)?;
+            let to: Vec<Reg> = (0..4).map(|_| self.temporary()).collect();
+            let store = Op::Store(self.access(first, to.clone(), word()?, Order::Plain)?);
+            let kind = TogetherKind::CollectRows { transposed };
+            self.emit(Op::Together(Box::new(Together { kind, to, from })));
+            self.emit_where(store, lane, has_a_row);
+        }
         Ok(())
     }
 
@@ -85,13 +113,22 @@ impl<'a> Decoder<'_, 'a> {
         let values: Vec<Reg> =
             (0..words).map(|_| self.compute(Alu::copy(), &[Reg::ZERO])).collect();
         let access = self.access(address, values.clone(), word()?, Order::Plain)?;
+        self.emit_where(Op::Load(access), condition, test);
+        Ok(values)
+    }
+
+    fn emit_where(
+        &mut self,
+        op: Op,
+        condition: Reg,
+        test: impl Fn(u64) -> bool + Send + Sync + 'static,
+    ) {
         let (outer, always) = (self.guard.take(), (Reg::ZERO, false));
         let (predicate, wanted) = outer.unwrap_or(always);
         let both = Alu::rare(2, move |x, p, _, _| ((p & 1 == 1) == wanted && test(x)).into());
         self.guard = Some((self.compute(both, &[condition, predicate]), true));
-        self.emit(Op::Load(access));
+        self.emit(op);
         self.guard = outer;
-        Ok(values)
     }
 
     fn asynchronous(&mut self, modifiers: &mut Modifiers, operands: &[Operand<'a>]) -> Decoded {

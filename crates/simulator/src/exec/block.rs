@@ -1,5 +1,7 @@
 //! One block: its warps take turns, and meet at barriers.
 
+use super::cluster::Peers;
+use super::hopper::Signals;
 use super::step::Step;
 use super::warp::{Frame, Path, State, Warp};
 use super::{Launch, Running, Stop};
@@ -22,8 +24,8 @@ pub(super) enum Progress {
 }
 
 pub(super) struct Block {
-    warps: Vec<Warp>,
-    common: Common,
+    pub warps: Vec<Warp>,
+    pub common: Common,
     entry: Rc<Frame>,
 }
 
@@ -35,6 +37,7 @@ pub(super) struct Common {
     pub shadow: Shadow,
     pub marks: MarkedBytes,
     pub order: BlockOrder,
+    pub signals: Signals,
 }
 
 impl Block {
@@ -47,6 +50,7 @@ impl Block {
             shadow: Shadow::new(launch.shared_bytes),
             marks: MarkedBytes::default(),
             order: BlockOrder::new(0),
+            signals: Signals::default(),
         };
         let warps =
             (0..(size.count() as usize).div_ceil(LANES)).map(|number| Warp::new(number, size));
@@ -59,6 +63,7 @@ impl Block {
         (common.number, common.position) = (number, launch.config.grid_dim.position(number));
         common.shared.reset(launch.shared_bytes);
         (common.order, common.marks) = (BlockOrder::new(number), MarkedBytes::default());
+        common.signals = Signals::default();
         self.warps.iter_mut().try_for_each(|warp| warp.start(launch, &self.entry))
     }
 
@@ -77,7 +82,12 @@ impl Block {
     }
 
     /// Runs for about `steps` steps.
-    pub fn run(&mut self, launch: &mut Launch, steps: u64) -> Running<Progress> {
+    pub fn run(
+        &mut self,
+        launch: &mut Launch,
+        [before, after]: Peers,
+        steps: u64,
+    ) -> Running<Progress> {
         let end = launch.steps + steps;
         loop {
             if launch
@@ -89,7 +99,8 @@ impl Block {
             }
             let (mut any_works, mut any_spins) = (false, false);
             for warp in self.warps.iter_mut().filter(|warp| warp.alive != 0) {
-                let progress = Step::run_warp(launch, &mut self.common, warp, WARP_TURN)?;
+                let peers = [&mut *before, &mut *after];
+                let progress = Step::run_warp(launch, &mut self.common, peers, warp, WARP_TURN)?;
                 let sleepers = warp.wake();
                 // A lane that got out of its loop may have let the next one out, as at a lock.
                 let one_got_out = std::mem::replace(&mut warp.sleepers, sleepers) & !sleepers != 0;

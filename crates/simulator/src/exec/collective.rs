@@ -140,6 +140,16 @@ impl<'a> Step<'_, 'a> {
                 Kind::Match(bits) => {
                     where_value(group, &|other| (other ^ meeting.values[lane]) & bits == 0).into()
                 }
+                Kind::MatchAll(bits) => {
+                    let alike =
+                        where_value(group, &|other| (other ^ meeting.values[lane]) & bits == 0);
+                    in_range[lane] = (alike == group).into();
+                    in_range[lane] * u64::from(group)
+                }
+                Kind::Elect => {
+                    in_range[lane] = (group.trailing_zeros() as usize == lane).into();
+                    group.trailing_zeros().into()
+                }
                 Kind::Reduce(operation, is_signed) => {
                     let values = lanes(group)
                         .map(|lane| Int::new(32, is_signed).value(meeting.values[lane]));

@@ -1,9 +1,10 @@
-//! Chooses which block runs.
+//! Chooses which block runs, or for a kernel that has them, which cluster of blocks.
 //!
 //! Blocks normally run one after another. One that waits for another lets it start. After the first,
 //! `cores` may take the rest.
 
-use super::block::{Block, Progress};
+use super::block::Progress;
+use super::cluster::Cluster;
 use super::{Launch, Running, cores};
 use crate::limits;
 use std::collections::VecDeque;
@@ -19,9 +20,9 @@ const RESIDENT_THREADS: u64 = 1 << 19;
 struct Grid {
     unstarted: Range<u32>,
     /// Started and not finished, oldest first.
-    resident: VecDeque<Block>,
+    resident: VecDeque<Cluster>,
     /// A finished block, kept for its allocations.
-    spare: Option<Block>,
+    spare: Option<Cluster>,
 }
 
 pub(super) fn run(launch: &mut Launch, blocks: Range<u32>) -> Running {
@@ -84,13 +85,14 @@ impl Grid {
 
     /// Starts the next block, if there is one and there is room.
     fn start_block(&mut self, launch: &mut Launch) -> Running<bool> {
-        let threads = self.resident.len() as u64 * launch.config.block_dim.count();
+        let blocks = self.resident.len() as u64 * launch.kernel.cluster.count();
+        let threads = blocks * launch.config.block_dim.count();
         let is_full =
             threads >= RESIDENT_THREADS || launch.resident_bytes > limits::RESIDENT_BYTES / 4;
         if self.unstarted.is_empty() || (is_full && threads > 0) {
             return Ok(false);
         }
-        let mut block = self.spare.take().unwrap_or_else(|| Block::new(launch));
+        let mut block = self.spare.take().unwrap_or_else(|| Cluster::new(launch));
         block.start(launch, self.unstarted.start)?;
         self.resident.push_back(block);
         self.unstarted.start += 1;

@@ -1,12 +1,14 @@
-//! The interpreter. `grid` chooses a block, `block` a warp and `warp` some of its lanes; `step` and
-//! its neighbours carry out their instructions.
+//! The interpreter. `grid` chooses a cluster, `cluster` a block, `block` a warp and `warp` some of its
+//! lanes; `step` and its neighbours carry out their instructions.
 
 mod access;
 mod block;
 mod call;
+mod cluster;
 mod collective;
 mod cores;
 mod grid;
+mod hopper;
 mod marks;
 mod printf;
 mod step;
@@ -55,6 +57,7 @@ struct Launch<'a> {
     panic_record: Option<u64>,
     /// Whether `volatile` accesses are taken for the atomics that C programmers use them as.
     volatile_is_atomic: bool,
+    has_proxy_fence: bool,
     buffers: Buffers,
     views: Views,
     races: Option<Races>,
@@ -80,7 +83,8 @@ pub(crate) fn run(
     options: Options,
 ) -> Result<Outcome, Error> {
     let mut launch = Launch::new(module, kernel, memory, config, arguments, options);
-    let ending = grid::run(&mut launch, 0..config.grid_dim.count() as u32);
+    let clusters = launch.clusters().count() as u32;
+    let ending = grid::run(&mut launch, 0..clusters);
     let outcome = launch.finish();
     match ending {
         Err(Stop::Refused(error)) => Err(error),
@@ -108,16 +112,17 @@ impl<'a> Launch<'a> {
         let reached =
             || module.functions.iter().filter(|function| kernel.reaches.contains(&function.name));
         let has_fence = reached().any(|function| function.has_fence);
-        let has_warp_sync = reached().any(|function| function.has_warp_sync);
+        let has_other_barriers = reached().any(|function| function.has_other_barriers);
         Self {
             buffers: Buffers::new(module, kernel, memory, arguments, &shared_slots),
             views: Views::new(kernel, memory, arguments),
             panic_record: module.address_of(PanicRecord::SYMBOL),
             // In Rust a volatile access races like any other; beside a fence it is meant as a flag.
             volatile_is_atomic: has_fence || kernel.signature.is_none(),
+            has_proxy_fence: reached().any(|function| function.has_proxy_fence),
             races: options
                 .checks
-                .then(|| Races::new(module.sites.len(), has_fence || has_warp_sync)),
+                .then(|| Races::new(module.sites.len(), has_fence || has_other_barriers)),
             counters: vec![Counters::default(); module.sites.len()],
             parameters: Storage::filled(parameters),
             reports: Reports::default(),

@@ -1,9 +1,10 @@
 //! Runs one path of a warp, an instruction at a time.
 
 use super::block::{Common, Progress};
+use super::cluster::Peers;
 use super::warp::{Frame, Path, State, Warp};
 use super::{Launch, Running, Stop};
-use crate::check::{Cause, Incident};
+use crate::check::{Cause, Incident, Slip};
 use crate::counters::Counters;
 use crate::launch::Tracing;
 use crate::memory::LOCAL_BASE;
@@ -18,6 +19,7 @@ pub(super) struct Step<'s, 'a> {
     pub module: &'a Module,
     pub launch: &'s mut Launch<'a>,
     pub block: &'s mut Common,
+    pub peers: Peers<'s>,
     pub warp: &'s mut Warp,
     pub frame: Rc<Frame>,
     /// The line of the instruction in hand.
@@ -32,6 +34,8 @@ pub(super) enum Next {
     Sleep,
     /// The lanes that ran it have been put on paths of their own, or have exited.
     Left,
+    /// As `Left`, but they will try it again, so it has not counted.
+    Retry,
 }
 
 impl<'s, 'a> Step<'s, 'a> {
@@ -39,13 +43,21 @@ impl<'s, 'a> Step<'s, 'a> {
     pub fn run_warp(
         launch: &'s mut Launch<'a>,
         block: &'s mut Common,
+        peers: Peers<'s>,
         warp: &'s mut Warp,
         steps: u64,
     ) -> Running<Progress> {
         let Some(mut path) = warp.next_path() else { return Ok(Progress::Waiting) };
         let end = (launch.steps + steps).min(launch.deadline);
-        let mut step =
-            Self { module: launch.module, launch, block, warp, frame: path.frame.clone(), site: 0 };
+        let mut step = Self {
+            module: launch.module,
+            launch,
+            block,
+            peers,
+            warp,
+            frame: path.frame.clone(),
+            site: 0,
+        };
         loop {
             step.run_path(path, end)?;
             if step.launch.steps >= end && step.warp.alive != 0 {
@@ -109,7 +121,8 @@ impl<'s, 'a> Step<'s, 'a> {
                     (path.pc, path.state) = (path.pc + 1, State::Asleep);
                     break;
                 }
-                Next::Jump(_) | Next::Left => {
+                Next::Jump(_) | Next::Left | Next::Retry => {
+                    on_this_line -= u64::from(matches!(next, Next::Retry));
                     if let Next::Jump(target) = next {
                         self.fork(mask, target, State::Ready);
                     }
@@ -190,7 +203,8 @@ impl<'s, 'a> Step<'s, 'a> {
                 self.complete_collectives();
                 return Ok(Next::Left);
             }
-            Op::Together(together) => self.together(together, mask),
+            Op::Together(together) => return Ok(self.together(together, pc, mask)),
+            Op::Hopper(op) => return self.hopper(op, pc, mask),
             Op::StoreLater(access) => self.start_copy(access, mask),
             Op::CommitCopies => self.commit_copies(mask),
             Op::AwaitCopies(latest) => self.await_copies(*latest, mask),
@@ -226,6 +240,12 @@ impl<'s, 'a> Step<'s, 'a> {
         groups
     }
 
+    /// Has these lanes run the instruction again, once everyone else has had a turn.
+    pub fn retry(&mut self, pc: u32, mask: u32) -> Next {
+        self.fork(mask, pc, State::Asleep);
+        Next::Retry
+    }
+
     pub fn exit(&mut self, mask: u32) -> Next {
         self.warp.alive &= !mask;
         if !self.warp.paths.is_empty() {
@@ -237,11 +257,22 @@ impl<'s, 'a> Step<'s, 'a> {
     fn special(&self, which: Special, mask: u32) -> Row {
         let config = &self.launch.config;
         let same = |value: u32| [value.into(); LANES];
+        let cluster = self.launch.kernel.cluster;
         match which {
             Special::ThreadIndex(axis) => self.warp.thread_index[axis],
             Special::BlockIndex(axis) => same(self.block.position.axes()[axis]),
             Special::BlockSize(axis) => same(config.block_dim.axes()[axis]),
             Special::GridSize(axis) => same(config.grid_dim.axes()[axis]),
+            Special::InCluster(axis) => {
+                same(self.block.position.axes()[axis] % cluster.axes()[axis])
+            }
+            Special::ClusterSize(axis) => same(cluster.axes()[axis]),
+            Special::Rank => same(self.peers[0].len() as u32),
+            Special::Ranks => same(cluster.count() as u32),
+            Special::ClusterIndex(axis) => {
+                same(self.block.position.axes()[axis] / cluster.axes()[axis])
+            }
+            Special::Clusters(axis) => same(self.launch.clusters().axes()[axis]),
             Special::Lane => std::array::from_fn(|lane| lane as u64),
             Special::Warp => same(self.warp.number as u32),
             Special::LaneMask(of_bit) => std::array::from_fn(|lane| of_bit(1 << lane).into()),
@@ -304,7 +335,11 @@ impl<'s, 'a> Step<'s, 'a> {
         self.report_incident(Incident { cause, site: self.site, offset }, mask);
     }
 
-    pub fn report_incident(&mut self, incident: Incident, mask: u32) {
+    pub fn report_incident(&mut self, mut incident: Incident, mask: u32) {
+        // Other undefined values are blamed on the line where they arose.
+        if let Cause::Slip(Slip::UnfinishedSums { .. }) = incident.cause {
+            incident.site = self.site;
+        }
         let first_thread = self.warp.first_thread(self.launch, self.block.number);
         self.launch.reports.add(incident, first_thread, mask);
     }

@@ -2,7 +2,7 @@
 
 use super::lexer::{Result, Tokens, number};
 use super::parser::variables;
-use super::{Instruction, Operand, Statement};
+use super::{Instruction, Loc, Operand, Statement};
 use crate::limits;
 
 pub(super) fn body<'a>(tokens: &mut Tokens<'a>) -> Result<Vec<Statement<'a>>> {
@@ -23,11 +23,14 @@ pub(super) fn body<'a>(tokens: &mut Tokens<'a>) -> Result<Vec<Statement<'a>>> {
             depth = outer;
             statements.push(Statement::Close);
         } else if tokens.eat(".loc")? {
-            statements.push(Statement::Loc(tokens.small_integer()?, tokens.small_integer()?));
-            let _column = tokens.integer()?;
-            if tokens.current == "," {
-                tokens.finish_line(at.line)?;
+            let (own, mut call) = (loc(tokens)?, None);
+            let goes_on = tokens.current == ",";
+            while goes_on && tokens.at.line == at.line && !tokens.current.is_empty() {
+                if tokens.next()? == "inlined_at" {
+                    call = Some(loc(tokens)?);
+                }
             }
+            statements.push(Statement::Loc(own, call));
         } else if tokens.eat(".pragma")? {
             tokens.skip_past(";")?;
         } else if tokens.current.starts_with('.') {
@@ -36,6 +39,10 @@ pub(super) fn body<'a>(tokens: &mut Tokens<'a>) -> Result<Vec<Statement<'a>>> {
             statements.extend(label_or_instruction(tokens)?);
         }
     }
+}
+
+fn loc(tokens: &mut Tokens) -> Result<Loc> {
+    Ok([tokens.small_integer()?, tokens.small_integer()?, tokens.small_integer()?])
 }
 
 fn label_or_instruction<'a>(tokens: &mut Tokens<'a>) -> Result<Option<Statement<'a>>> {
@@ -69,6 +76,25 @@ pub(super) fn operand<'a>(tokens: &mut Tokens<'a>, depth: u32) -> Result<Operand
     if depth == 0 && tokens.eat("(")? {
         return tokens.list(")", |tokens| operand(tokens, 1)).map(Operand::List);
     }
+    let operand = term(tokens)?;
+    let goes_on = !tokens.current.is_empty() && "+-*/<>&|^?[".contains(tokens.current);
+    if goes_on { skip_expression(tokens) } else { Ok(operand) }
+}
+
+fn skip_expression<'a>(tokens: &mut Tokens<'a>) -> Result<Operand<'a>> {
+    let mut open = 0usize;
+    loop {
+        match (tokens.current, open) {
+            ("" | ";", _) | ("," | ")" | "]" | "}", 0) => return Ok(Operand::Expression),
+            ("(" | "[", _) => open += 1,
+            (")" | "]", _) => open -= 1,
+            _ => {}
+        }
+        tokens.next()?;
+    }
+}
+
+fn term<'a>(tokens: &mut Tokens<'a>) -> Result<Operand<'a>> {
     if tokens.eat("!")? {
         return tokens.name().map(Operand::Not);
     }
@@ -76,10 +102,13 @@ pub(super) fn operand<'a>(tokens: &mut Tokens<'a>, depth: u32) -> Result<Operand
         let name = tokens.next()?;
         return match tokens.eat("|")? {
             true => Ok(Operand::Pair(name, tokens.name()?)),
-            false => Ok(Operand::Name(name, offset(tokens)?)),
+            false => Ok(offset(tokens)?.map_or(Operand::Expression, |by| Operand::Name(name, by))),
         };
     }
     let is_negative = tokens.eat("-")?;
+    if matches!(tokens.current, "(" | "~") || tokens.at_name() {
+        return skip_expression(tokens);
+    }
     let value = number(tokens.current).ok_or_else(|| tokens.unexpected("an operand"))?;
     tokens.next()?;
     Ok(match value {
@@ -90,11 +119,12 @@ pub(super) fn operand<'a>(tokens: &mut Tokens<'a>, depth: u32) -> Result<Operand
     })
 }
 
-/// `+4`, `+-4`, `-4` or nothing.
-pub(super) fn offset(tokens: &mut Tokens) -> Result<i64> {
-    match (tokens.eat("+")?, tokens.eat("-")?) {
-        (false, false) => Ok(0),
-        (_, true) => Ok(tokens.integer()?.wrapping_neg() as i64),
-        (true, false) => Ok(tokens.integer()? as i64),
-    }
+/// `+4`, `+-4`, `-4` or nothing. `None` for what is more than that.
+pub(super) fn offset(tokens: &mut Tokens) -> Result<Option<i64>> {
+    Ok(Some(match (tokens.eat("+")?, tokens.eat("-")?) {
+        (false, false) => 0,
+        _ if tokens.current == "(" => return skip_expression(tokens).map(|_| None),
+        (_, true) => tokens.integer()?.wrapping_neg() as i64,
+        (true, false) => tokens.integer()? as i64,
+    }))
 }

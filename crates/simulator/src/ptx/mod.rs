@@ -69,9 +69,14 @@ pub(crate) struct Function<'a> {
     pub results: Vec<Variable<'a>>,
     pub parameters: Vec<Variable<'a>>,
     pub max_threads: Option<u64>,
+    /// The blocks of a cluster along each axis, or none.
+    pub cluster: Vec<u64>,
     pub body: Option<Vec<Statement<'a>>>,
     pub at: Position,
 }
+
+/// A file's number, a line and a column.
+pub(crate) type Loc = [u32; 3];
 
 #[derive(Debug)]
 pub(crate) enum Statement<'a> {
@@ -79,8 +84,8 @@ pub(crate) enum Statement<'a> {
     Close,
     Label(&'a str),
     Declare(Variable<'a>),
-    /// File number and line.
-    Loc(u32, u32),
+    /// Where the code that follows is from, and the call that it was inlined at.
+    Loc(Loc, Option<Loc>),
     BranchTargets(&'a str, Vec<&'a str>),
     Instruction(Instruction<'a>),
 }
@@ -110,6 +115,10 @@ pub(crate) enum Operand<'a> {
     List(Vec<Operand<'a>>),
     /// `a|b`
     Pair(&'a str, &'a str),
+    /// One element of a vector register. The decoder makes these.
+    Element(&'a str, usize),
+    /// Such as `4 * 8`, which nothing here works out.
+    Expression,
 }
 
 /// The size of a fundamental type such as `u32`.
@@ -118,7 +127,7 @@ pub(crate) fn type_bytes(ty: &str) -> Option<u64> {
         "pred" | "b8" | "u8" | "s8" => 1,
         "b16" | "u16" | "s16" | "f16" | "bf16" => 2,
         "b32" | "u32" | "s32" | "f32" | "f16x2" | "bf16x2" => 4,
-        "b64" | "u64" | "s64" | "f64" => 8,
+        "b64" | "u64" | "s64" | "f64" | "texref" | "samplerref" | "surfref" => 8,
         "b128" => 16,
         _ => return None,
     })

@@ -48,7 +48,7 @@ fn item<'a>(tokens: &mut Tokens<'a>, file: &mut File<'a>) -> Result<()> {
         tokens.finish_line(at.line)?;
     } else if tokens.eat(".section")? {
         tokens.skip_past("}")?;
-    } else if tokens.eat(".pragma")? {
+    } else if tokens.eat(".pragma")? || tokens.eat(".alias")? {
         tokens.skip_past(";")?;
     } else if matches!(tokens.current, ".entry" | ".func") {
         file.functions.push(function(tokens)?);
@@ -71,23 +71,27 @@ fn function<'a>(tokens: &mut Tokens<'a>) -> Result<Function<'a>> {
     let results = parameter_list(tokens)?;
     let name = tokens.name()?;
     let parameters = parameter_list(tokens)?;
-    let mut max_threads = None;
+    let (mut max_threads, mut cluster) = (None, Vec::new());
     while tokens.current.starts_with('.') {
         let directive = tokens.next()?;
         if directive == ".pragma" {
             tokens.skip_past(";")?;
         }
-        let mut product = 1u64;
+        let mut sizes = Vec::new();
         while tokens.current.starts_with(|c: char| c.is_ascii_digit()) {
-            product = product.saturating_mul(tokens.integer()?);
+            sizes.push(tokens.integer()?);
             tokens.eat(",")?;
         }
-        if matches!(directive, ".maxntid" | ".reqntid") {
-            max_threads = Some(product);
+        match directive {
+            ".maxntid" | ".reqntid" => {
+                max_threads = Some(sizes.into_iter().fold(1, u64::saturating_mul))
+            }
+            ".reqnctapercluster" => cluster = sizes,
+            _ => {}
         }
     }
     let body = if tokens.eat(";")? { None } else { Some(body(tokens)?) };
-    Ok(Function { name, is_entry, results, parameters, max_threads, body, at })
+    Ok(Function { name, is_entry, results, parameters, max_threads, cluster, body, at })
 }
 
 /// One declaration, which may name several variables.
@@ -134,6 +138,8 @@ impl<'a> Kind<'a> {
                 },
                 ("v2", _) => kind.lanes = 2,
                 ("v4", _) => kind.lanes = 4,
+                ("v8", _) => kind.lanes = 8,
+                ("attribute", _) => tokens.skip_past(")")?,
                 ("ptr", _) => describes_pointee = true,
                 ("global" | "shared" | "const" | "local", _) if describes_pointee => {}
                 _ => return Err(at.error(format!("`.{word}` is not a type"))),
@@ -215,5 +221,5 @@ fn initial_value<'a>(tokens: &mut Tokens<'a>) -> Result<Operand<'a>> {
     tokens.expect("(")?;
     let name = tokens.name()?;
     tokens.expect(")")?;
-    Ok(Operand::Name(name, super::body::offset(tokens)?))
+    Ok(super::body::offset(tokens)?.map_or(Operand::Expression, |by| Operand::Name(name, by)))
 }

@@ -136,6 +136,7 @@ impl Step<'_, '_> {
 
     /// A warp that reads the same values from the same places a third time is waiting for someone.
     fn poll(&mut self, access: &Access, pc: u32, addresses: &Row, mask: u32) -> Next {
+        self.block.signals.has_polled = true;
         let releases = matches!(access.order, Order::Atomic { releases: true, .. });
         self.charge_each_thread(if releases { STEPS_PER_FENCE } else { STEPS_PER_ATOMIC }, mask);
         let (mut hasher, values) = (rustc_hash::FxHasher::default(), self.read(access.values[0]));
@@ -168,8 +169,8 @@ impl Step<'_, '_> {
         let (bytes, mut failed) = ((access.element_bytes * access.values.len()) as u64, 0);
         while let Some(first) = lanes(mask).next() {
             let region = Region::of(addresses[first]);
-            let (start, len) = self.extent(region, kind);
-            let shift = start.wrapping_sub(region.base());
+            let (base, start, len) = self.extent(region, kind);
+            let shift = start.wrapping_sub(base);
             let offsets: Row = std::array::from_fn(|lane| addresses[lane].wrapping_add(shift));
             let is_dense = (mask, bytes, access.element_bytes) == (u32::MAX, 4, 4)
                 && is_word_after_word(&offsets);
@@ -230,23 +231,26 @@ impl Step<'_, '_> {
         failed
     }
 
-    /// Where a region starts within its storage, and its length.
-    fn extent(&self, region: Region, kind: AccessKind) -> (u64, u64) {
+    /// A region's address, where it starts within its storage, and its length.
+    #[inline]
+    pub(super) fn extent(&self, region: Region, kind: AccessKind) -> (u64, u64, u64) {
+        let mut base = region.base();
         let (start, len) = match (region, kind) {
             (Region::Shared(id), _) => {
                 let slot = self.launch.shared_slots.get(id as usize).copied().flatten();
+                base += slot.map_or(0, |_| self.module.shared[id as usize].start);
                 slot.map_or((0, 0), |slot| (slot.offset, slot.bytes))
             }
             (Region::Local, AccessKind::Read | AccessKind::Write) => (0, self.frame.stack.end),
             (Region::Param, AccessKind::Write | AccessKind::Atomic) => (0, 0),
             _ => (0, self.storage(region).map_or(0, |storage| storage.bytes.len())),
         };
-        (start as u64, len as u64)
+        (base, start as u64, len as u64)
     }
 
     /// Every region but the stack, which is each lane's own.
     #[inline]
-    fn storage(&self, region: Region) -> Option<&Storage> {
+    pub(super) fn storage(&self, region: Region) -> Option<&Storage> {
         match region {
             Region::Global(id) => self.launch.memory.get(id).map(|allocation| &allocation.storage),
             Region::Shared(_) => Some(&self.block.shared),
@@ -256,7 +260,7 @@ impl Step<'_, '_> {
     }
 
     #[inline]
-    fn storage_mut(&mut self, region: Region) -> Option<&mut Storage> {
+    pub(super) fn storage_mut(&mut self, region: Region) -> Option<&mut Storage> {
         match region {
             Region::Global(id) => {
                 self.launch.memory.get_mut(id).map(|allocation| &mut allocation.storage)

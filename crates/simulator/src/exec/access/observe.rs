@@ -7,6 +7,7 @@ use crate::exec::step::Step;
 use crate::launch::{AccessKind, Stride, Touch, Tracing};
 use crate::memory::{Owner, Region};
 use crate::program::{Order, Reg, Scope, lanes};
+use std::ops::Range;
 
 /// A trace may hold this many strides for each touch that it may hold.
 const STRIDES_A_TOUCH: usize = 4;
@@ -19,6 +20,12 @@ impl Request<'_> {
             bytes: self.bytes() as u64,
             element_bytes: self.access.element_bytes as u64,
         }
+    }
+
+    /// Each lane's bytes of the storage.
+    fn spans(&self) -> impl Iterator<Item = Range<usize>> {
+        let starts = lanes(self.mask).map(|lane| self.offsets[lane] as usize);
+        starts.map(|start| start..start + self.bytes())
     }
 
     /// A lane's offset from the start of the region.
@@ -46,12 +53,9 @@ impl Step<'_, '_> {
             self.count(request);
         }
         if let (Some(share), Region::Global(id)) = (&mut self.launch.share, request.region) {
-            let spans = lanes(request.mask).map(|lane| {
-                request.offsets[lane] as usize..request.offsets[lane] as usize + request.bytes()
-            });
             match request.is_dense {
                 true => share.note(id, request.kind, request.access.order, [request.span()]),
-                false => share.note(id, request.kind, request.access.order, spans),
+                false => share.note(id, request.kind, request.access.order, request.spans()),
             }
         }
         if let Tracing::First(limit) = self.launch.options.tracing {
@@ -69,7 +73,7 @@ impl Step<'_, '_> {
             return;
         }
         if self.launch.options.footprint && matches!(request.region, Region::Global(_)) {
-            self.add_to_footprint(request);
+            self.add_to_footprint(request.region, request.kind, request.spans());
         }
         if !self.launch.views.is_empty() {
             self.check_views(request);
@@ -185,12 +189,16 @@ impl Step<'_, '_> {
         }
     }
 
-    fn add_to_footprint(&mut self, request: &Request) {
-        let (launch, base) = (&mut *self.launch, request.region.base());
-        let starts = lanes(request.mask).map(|lane| base + request.offsets[lane]);
-        let spans = starts.map(|start| start..start + request.bytes() as u64);
-        launch.footprint.add((base, self.site, request.kind), spans, || {
-            let buffer = launch.buffers.describe(request.region, launch.memory);
+    pub(in crate::exec) fn add_to_footprint(
+        &mut self,
+        region: Region,
+        kind: AccessKind,
+        spans: impl Iterator<Item = Range<usize>>,
+    ) {
+        let (launch, base) = (&mut *self.launch, region.base());
+        let spans = spans.map(|span| base + span.start as u64..base + span.end as u64);
+        launch.footprint.add((base, self.site, kind), spans, || {
+            let buffer = launch.buffers.describe(region, launch.memory);
             let name = buffer.map_or("one buffer".into(), |buffer| format!("`{}`", buffer.name));
             (name, self.module.sites[self.site as usize].clone())
         });

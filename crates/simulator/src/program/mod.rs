@@ -1,6 +1,11 @@
 //! Decoded PTX: what the interpreter steps through.
 
+mod hopper;
+
+pub(crate) use hopper::{BulkCopy, Factor, Gate, Hopper, Side, Signal, WarpgroupProduct};
+
 use crate::alu::Alu;
+use crate::alu::product::Product;
 use crate::error::Error;
 use crate::finding::Location;
 use crate::interface::Interface;
@@ -77,6 +82,8 @@ pub(crate) struct SharedVariable {
     /// `None` for the memory whose size the launch gives.
     pub bytes: Option<u64>,
     pub align: u64,
+    /// How far into its window it starts. Only modules for Hopper have it other than 0.
+    pub start: u64,
     /// The lengths of its nested arrays, outermost first; empty if they are not known.
     pub shape: Vec<u64>,
 }
@@ -94,7 +101,9 @@ pub(crate) struct Function {
     pub results: Vec<Slot>,
     /// Whether it orders memory other than by a block's barrier.
     pub has_fence: bool,
-    pub has_warp_sync: bool,
+    /// Whether it has barriers for less or more than a block.
+    pub has_other_barriers: bool,
+    pub has_proxy_fence: bool,
     pub unsupported: Option<Error>,
 }
 
@@ -159,6 +168,7 @@ pub(crate) enum Op {
     CommitCopies,
     /// Waits for all but so many groups of copies.
     AwaitCopies(u64),
+    Hopper(Box<Hopper>),
     /// Lets other warps run.
     Sleep,
 }
@@ -200,6 +210,15 @@ pub(crate) enum Special {
     BlockIndex(usize),
     BlockSize(usize),
     GridSize(usize),
+    /// A block's position in its cluster, and the cluster's size.
+    InCluster(usize),
+    ClusterSize(usize),
+    /// The same as one number.
+    Rank,
+    Ranks,
+    /// A cluster's position in the grid, and the grid's size in clusters.
+    ClusterIndex(usize),
+    Clusters(usize),
     Lane,
     Warp,
     /// A mask that depends on the lane's own bit.
@@ -230,7 +249,7 @@ pub(crate) struct Collective {
     pub kind: CollectiveKind,
     pub mask: Reg,
     pub to: Option<Reg>,
-    /// For a shuffle: whether the source lane was in range.
+    /// A predicate: for a shuffle, whether the source lane was in range.
     pub in_range: Option<Reg>,
     pub from: [Reg; 3],
 }
@@ -248,6 +267,10 @@ pub(crate) enum CollectiveKind {
     Uniform,
     /// The lanes whose value is the same under this mask of bits.
     Match(u64),
+    /// All the lanes if their values are the same, and otherwise none.
+    MatchAll(u64),
+    /// The lowest lane.
+    Elect,
     /// Of 32-bit integers, which are signed or not.
     Reduce(Reduction, bool),
 }
@@ -286,19 +309,8 @@ pub(crate) struct Together {
 pub(crate) enum TogetherKind {
     /// The second half of `ldmatrix`.
     ShareRows { transposed: bool },
-    /// A 16×k matrix times a k×8 one.
-    Multiply { element: Element, k: usize },
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Element {
-    F16,
-    BF16,
-    TF32,
-}
-
-impl Element {
-    pub fn per_register(self) -> usize {
-        if self == Self::TF32 { 1 } else { 2 }
-    }
+    /// The first half of `stmatrix`.
+    CollectRows { transposed: bool },
+    /// `from` is A's registers, then B's, then C's.
+    Multiply(Product),
 }
