@@ -1,11 +1,17 @@
 //! A symbol's name as its source has it.
 
-use cpp_demangle::{DemangleOptions, Symbol};
-
 /// `reduce<256>` for C++'s `_Z6reduceILi256EEvPf`, and `None` for a name that is not mangled.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn unmangled(symbol: &str) -> Option<String> {
+    use cpp_demangle::{DemangleOptions, Symbol};
     let options = DemangleOptions::new().no_params().no_return_type();
     Symbol::new(symbol).ok().filter(|_| symbol.starts_with("_Z"))?.demangle(&options).ok()
+}
+
+/// The book's pages run no C++, so their download is spared the library.
+#[cfg(target_family = "wasm")]
+pub(crate) fn unmangled(_: &str) -> Option<String> {
+    None
 }
 
 /// `TILE` for `kernel-builder`'s `TILE$3`, and for C++'s `_ZZ6reducePfE4TILE`.

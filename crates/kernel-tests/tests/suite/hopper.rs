@@ -97,6 +97,9 @@ pub fn add(suite: &mut Suite) {
             let built = edited_product(old, new)?;
             let findings = multiply(device, &built)?.findings;
             let first = findings.first().filter(|first| first.is_error()).context("no error")?;
+            // The final wait guards a stage as well as the accumulators.
+            let most = 1 + usize::from(name.ends_with("final_step"));
+            ensure!(findings.len() <= most, "there are symptoms too: {findings:#?}");
             expect_text(&format!("{} {}", first.summary(), first.help), &[words])
         });
     }

@@ -11,7 +11,9 @@ pub fn add(suite: &mut Suite) {
             need_a_card_for(device, "sm_90a")?;
             let mut differing = Vec::new();
             for case in cases() {
-                if recorded_digest(&case.name) != Some(&digest(&case.run(device)?)) {
+                // Many make a NaN on purpose, and a log keeps those warnings from being printed.
+                let (output, _) = device.logged(|| case.run(device));
+                if recorded_digest(&case.name) != Some(&digest(&output?)) {
                     differing.push(case.name);
                 }
             }

@@ -118,7 +118,7 @@ fn waiting(count: u32) -> String {
     if count == 1 { "1 thread waits".into() } else { format!("{count} threads wait") }
 }
 
-fn verb(kind: AccessKind) -> &'static str {
+pub(super) fn verb(kind: AccessKind) -> &'static str {
     match kind {
         AccessKind::Read => "reads",
         AccessKind::Write => "writes",

@@ -92,20 +92,20 @@ impl BlockOrder {
     }
 
     /// Whether what `other` of `block` did at `time` happens before what `thread` does now.
-    #[inline]
+    #[inline(always)]
     pub fn is_after(&self, thread: usize, block: u32, other: usize, time: u32) -> bool {
-        if block == self.block {
-            let has_synced = || {
-                self.synced
-                    .get(&(thread / LANES))
-                    .is_some_and(|seen| time < seen[thread % LANES][other % LANES])
-            };
-            if other == thread
-                || time < self.last_barrier
-                || (other / LANES == thread / LANES && has_synced())
-            {
-                return true;
-            }
+        (block == self.block && (other == thread || time < self.last_barrier))
+            || ((!self.synced.is_empty() || !self.threads.is_empty())
+                && self.is_after_by_finer_order(thread, block, other, time))
+    }
+
+    fn is_after_by_finer_order(&self, thread: usize, block: u32, other: usize, time: u32) -> bool {
+        if block == self.block
+            && other / LANES == thread / LANES
+            && let Some(seen) = self.synced.get(&(thread / LANES))
+            && time < seen[thread % LANES][other % LANES]
+        {
+            return true;
         }
         let covers = |clock: &Clock| covers(clock, block, other, time);
         self.threads.get(thread).is_some_and(|own| covers(&own.known))

@@ -211,7 +211,7 @@ struct Visit<'v> {
 }
 
 impl Visit<'_> {
-    #[inline]
+    #[inline(always)]
     fn find_rivals(
         &self,
         cell: &Cell,
@@ -219,25 +219,37 @@ impl Visit<'_> {
         offset: usize,
         mut found: impl FnMut(Rival),
     ) {
-        let mut consider = |record: Record| {
-            if let Some((other, thread)) = self.events.get(record)
-                && conflict(&self.event, other)
-                && !self.order.is_after(self.thread, other.block, thread, other.time)
-            {
-                found(Rival {
-                    site: other.site,
-                    block: other.block,
-                    thread: thread as u32,
-                    kind: other.kind,
-                    lack: self.lack(other, thread),
-                    actors: [self.actor, thread].map(Actor::of),
-                });
+        for record in [cell.write, cell.others[0], cell.others[1]] {
+            if self.races_with(record) {
+                self.rival(record).into_iter().for_each(&mut found);
             }
-        };
-        [cell.write, cell.others[0], cell.others[1]].into_iter().for_each(&mut consider);
-        if overflow.len > 0 {
-            overflow.lists.get(&offset).into_iter().flatten().copied().for_each(consider);
         }
+        if overflow.len > 0 {
+            let further = overflow.lists.get(&offset).into_iter().flatten().copied();
+            let racing = further.filter(|record| self.races_with(*record));
+            racing.filter_map(|record| self.rival(record)).for_each(found);
+        }
+    }
+
+    #[inline(always)]
+    fn races_with(&self, record: Record) -> bool {
+        self.events.get(record).is_some_and(|(other, thread)| {
+            conflict(&self.event, other)
+                && !self.order.is_after(self.thread, other.block, thread, other.time)
+        })
+    }
+
+    #[cold]
+    fn rival(&self, record: Record) -> Option<Rival> {
+        let (other, thread) = self.events.get(record)?;
+        Some(Rival {
+            site: other.site,
+            block: other.block,
+            thread: thread as u32,
+            kind: other.kind,
+            lack: self.lack(other, thread),
+            actors: [self.actor, thread].map(Actor::of),
+        })
     }
 
     #[cold]
@@ -256,15 +268,15 @@ impl Visit<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&mut self, cell: &mut Cell, overflow: &mut Overflow, offset: usize) {
         let lane = self.actor % LANES;
         // A plain write that was ordered after everything stands for all of it.
         if self.event.kind == AccessKind::Write && self.event.scope.is_none() {
-            cell.others
-                .iter_mut()
-                .chain([&mut cell.write])
-                .for_each(|record| self.events.release(record));
+            let Cell { write, others: [first, second] } = cell;
+            for record in [first, second, write] {
+                self.events.release(record);
+            }
             cell.write = self.events.record(&self.event, lane);
             for mut record in (overflow.len > 0)
                 .then(|| overflow.lists.remove(&offset))
@@ -276,7 +288,9 @@ impl Visit<'_> {
             }
             return;
         }
-        let (first, second) = match cell.others.map(|record| self.distance_unless_covered(record)) {
+        let first = self.distance_unless_covered(cell.others[0]);
+        let second = first.and_then(|_| self.distance_unless_covered(cell.others[1]));
+        let (first, second) = match [first, second] {
             [Some(first), Some(second)] => (first, second),
             [first, _] => {
                 let slot = &mut cell.others[usize::from(first.is_some())];
@@ -307,7 +321,7 @@ impl Visit<'_> {
     }
 
     /// `None` if the slot is empty, or whatever races with its access would race with this one too.
-    #[inline]
+    #[inline(always)]
     fn distance_unless_covered(&self, record: Record) -> Option<Distance> {
         let (other, thread) = self.events.get(record)?;
         let distance = Distance::between((&self.event, self.thread), (other, thread));

@@ -65,7 +65,7 @@ impl Events {
             .then(|| (event, usize::from(event.warp) * LANES + record.0 as usize % LANES))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, event: &Event, lane: usize) -> Record {
         let latest =
             &mut self.latest[2 * event.site as usize + usize::from(event.kind == AccessKind::Read)];
@@ -132,7 +132,7 @@ impl Shadow {
     }
 
     /// The cells of an aligned access, the bytes that each covers, and the overflow lists.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cells(
         &mut self,
         offset: usize,

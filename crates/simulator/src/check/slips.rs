@@ -2,6 +2,7 @@
 
 use super::Context;
 use super::agent::Actor;
+use super::explain::verb;
 use super::races::Rival;
 use super::reports::{Cause, Place, Reports, Tally};
 use crate::finding::{Finding, Kind};
@@ -97,7 +98,7 @@ pub(super) fn distance_from_the_mistake(cause: Cause) -> Option<u32> {
         Cause::Race(_, rival) if rival.actors != [Actor::Thread; 2] => 1,
         Cause::Slip(Slip::EmptyTile) => 1,
         Cause::Slip(Slip::ExtraArrival { .. }) => 2,
-        Cause::Slip(Slip::WrongBytes { .. } | Slip::Stuck(_)) => 3,
+        Cause::Slip(Slip::WrongBytes { .. } | Slip::Stuck(_) | Slip::EndedBlock(_)) => 3,
         _ => return None,
     })
 }
@@ -211,7 +212,7 @@ impl Context<'_> {
         };
         let thread = self.config.name(self.config.thread(tally.thread));
         let who = if ours == Actor::Thread {
-            format!("{thread} does so")
+            format!("{thread} {} it", verb(place.kind))
         } else {
             format!("{thread} starts it")
         };
