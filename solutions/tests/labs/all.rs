@@ -245,6 +245,12 @@ mod one_tile_check;
 #[path = "../../checks/tiled_product.rs"]
 mod tiled_product_check;
 
+#[path = "../../checks/bulk_sums.rs"]
+mod bulk_sums_check;
+
+#[path = "../../checks/hunt_stage.rs"]
+mod hunt_stage_check;
+
 #[path = "../../ch12-tensor-cores/tensor_product.rs"]
 mod tensor_product;
 #[path = "../../checks/tensor_product.rs"]
@@ -337,6 +343,8 @@ pub const REFERENCES: &[Reference] = &[
     ("bias_relu", |trial| bias_relu_check::check(&load(trial, "bias_relu", &crate::ptx::bias_relu::CODE)?)),
     ("one_tile", |trial| one_tile_check::check(&load(trial, "one_tile", &crate::ptx::one_tile::CODE)?)),
     ("tiled_product", |trial| tiled_product_check::check(&load(trial, "tiled_product", &crate::ptx::tiled_product::CODE)?)),
+    ("bulk_sums", |trial| bulk_sums_check::check(&load(trial, "bulk_sums", &crate::ptx::bulk_sums::CODE)?)),
+    ("hunt_stage", |trial| hunt_stage_check::check(&load(trial, "hunt_stage", &crate::ptx::hunt_stage::CODE)?)),
     ("tensor_product", |trial| tensor_product_check::check(trial, tensor_product::tensor_product)),
     ("overlap", |trial| overlap_check::check(trial, overlap::overlap)),
     ("split", |trial| split_check::check(trial, split::split)),
