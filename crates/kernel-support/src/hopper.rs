@@ -171,6 +171,33 @@ pub unsafe fn bulk_copy_multicast(
     );
 }
 
+/// Starts to copy so many `bytes` out of shared memory. What threads have stored there needs
+/// [`fence_async_proxy`] first.
+///
+/// # Safety
+/// Both addresses and `bytes` must be multiples of 16. Nothing may change those bytes, at either
+/// end, until the copy's group has been waited for.
+#[inline(always)]
+pub unsafe fn bulk_store(to: *mut u8, from: u32, bytes: u32) {
+    ptx!(
+        "{{ .reg .b64 to; cvta.to.global.u64 to, {};",
+        "cp.async.bulk.global.shared::cta.bulk_group [to], [{}], {}; }}",
+        in(reg64) to, in(reg32) from, in(reg32) bytes,
+    );
+}
+
+/// Makes a group of this thread's [`bulk_store`]s since the last group.
+#[inline(always)]
+pub fn commit_bulk_stores() {
+    ptx!("cp.async.bulk.commit_group;");
+}
+
+/// Waits until all but the latest `PENDING` groups of this thread's bulk stores are done.
+#[inline(always)]
+pub fn wait_for_bulk_stores<const PENDING: usize>() {
+    ptx!("cp.async.bulk.wait_group {};", const PENDING);
+}
+
 /// The descriptor, for [`wgmma_bf16`], of a matrix in shared memory whose rows are 128 bytes along k,
 /// as a bulk copy with the 128-byte swizzle leaves it.
 #[inline(always)]

@@ -3,7 +3,6 @@
 use core::mem::MaybeUninit;
 use cuda_std::{address_space, kernel, thread};
 use kernel_support::hopper::*;
-use kernel_support::ptx;
 use kernel_support::tensor::shared_address;
 
 kernel_support::requires!(sm_90a);
@@ -145,14 +144,13 @@ pub unsafe fn stores(out: *mut u32, waits: u32) {
         for i in 0..4 {
             unsafe { *tile.add(i) = (10 * step + i + 1) as u32 }; // <refill>
         }
-        let (to, from) = (out.wrapping_add(4 * step), shared_address(tile));
         fence_async_proxy();
-        ptx!("cp.async.bulk.global.shared::cta.bulk_group [{}], [{}], 16;", in(reg64) to, in(reg32) from);
-        ptx!("cp.async.bulk.commit_group;");
+        unsafe { bulk_store(out.add(4 * step).cast(), shared_address(tile), 16) }; // <store>
+        commit_bulk_stores();
         if waits == 1 {
-            ptx!("cp.async.bulk.wait_group 0;");
+            wait_for_bulk_stores::<0>();
         } else {
-            ptx!("cp.async.bulk.wait_group 1;");
+            wait_for_bulk_stores::<1>();
         }
     }
 }
@@ -162,6 +160,6 @@ pub unsafe fn unfenced(out: *mut u32) {
     #[address_space(shared)]
     static mut TILE: MaybeUninit<Tile<4>> = MaybeUninit::uninit();
     let tile = (&raw mut TILE).cast::<[u32; 4]>();
-    unsafe { *tile = [1; 4] };
-    ptx!("cp.async.bulk.global.shared::cta.bulk_group [{}], [{}], 16;", in(reg64) out, in(reg32) shared_address(tile));
+    unsafe { *tile = [1; 4] }; // <unfenced_write>
+    unsafe { bulk_store(out.cast(), shared_address(tile), 16) }; // <unfenced>
 }

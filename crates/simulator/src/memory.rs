@@ -64,7 +64,7 @@ impl Region {
 
 /// The same shared address in the block of this rank. No cluster has the highest rank that fits.
 pub(crate) fn in_block(address: u64, rank: u32) -> u64 {
-    address % (1 << RANK_SHIFT) | u64::from(rank.min(14) + 1) << RANK_SHIFT
+    (address % (1 << RANK_SHIFT)) | (u64::from(rank.min(14) + 1) << RANK_SHIFT)
 }
 
 /// The rank that [`in_block`] put in an address, if any, and the address without it.

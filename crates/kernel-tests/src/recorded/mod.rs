@@ -31,8 +31,10 @@ enum Side {
     Output,
 }
 
-/// The cases, in families.
-pub const FAMILIES: [(&str, fn() -> Vec<Case>); 6] = [
+/// A name, and what makes its cases.
+pub type Family = (&'static str, fn() -> Vec<Case>);
+
+pub const FAMILIES: [Family; 6] = [
     ("scalars", written::scalars),
     ("programs", written::programs),
     ("mma", products::mma),

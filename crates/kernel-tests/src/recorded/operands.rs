@@ -84,12 +84,12 @@ pub fn matrix(ty: &str, spread: Spread, seed: u64, len: usize) -> Vec<u8> {
     };
     let number = |bits: u64| match spread {
         Spread::Modest => modest(bits, exponent_bits, mantissa_bits, 4),
-        Spread::Tiny if bits % 4 == 0 => bits >> 63 << (exponent_bits + mantissa_bits),
+        Spread::Tiny if bits.is_multiple_of(4) => bits >> 63 << (exponent_bits + mantissa_bits),
         Spread::Tiny if bits % 4 == 1 && seed == 1 => {
             modest(bits, exponent_bits, mantissa_bits, 12)
         }
         Spread::Tiny => {
-            bits >> 2 & ((4 << mantissa_bits) - 1 | 1 << (exponent_bits + mantissa_bits))
+            bits >> 2 & (((4 << mantissa_bits) - 1) | (1 << (exponent_bits + mantissa_bits)))
         }
         Spread::Wild => bits,
     };

@@ -46,8 +46,8 @@ const MISTAKES: &[Mistake] = &[
     ("three_warps", "product 1 96 f32[_;1] 0", "error[warp-mask]", &["product"], &["less than a warpgroup"]),
     ("a_named_barrier_too_large", "handover 1 96 u32[_;1] 1", "error[no-progress]", &["named"], &["64 of its 96"]),
     ("arriving_early", "handover 1 96 u32[_;1] 2", "error[race]", &["take", "give"], &["`SLOT[0]`"]),
-    ("refilling_a_store", "stores 1 1 u32[_;8] 0", "error[race]", &["refill"], &["a bulk copy may still be reading"]),
-    ("no_proxy_fence", "unfenced 1 1 u32[_;4]", "warning[race]", &[], &["`fence_async_proxy()`"]),
+    ("refilling_a_store", "stores 1 1 u32[_;8] 0", "error[race]", &["refill", "store"], &["a bulk copy may still be reading"]),
+    ("no_proxy_fence", "unfenced 1 1 u32[_;4]", "warning[race]", &["unfenced", "unfenced_write"], &["`fence_async_proxy()`"]),
 ];
 
 /// A name, a line of the book's product, what takes its place, and what the first finding says.

@@ -3,15 +3,15 @@
 use super::agent::{Actor, Agent};
 use super::order::{BlockOrder, Released};
 use super::shadow::{Cell, Event, Events, Overflow, Record, Shadow};
+use super::writers::Writers;
 use crate::error::Error;
 use crate::finding::Location;
 use crate::launch::AccessKind;
 use crate::limits;
 use crate::memory::Region;
 use crate::program::{LANES, Order, Row, Scope, Site, lanes};
-use crate::shape::{LaunchConfig, Thread};
+use crate::shape::LaunchConfig;
 use rustc_hash::FxHashMap;
-use std::fmt;
 use std::ops::Range;
 
 /// One warp's access.
@@ -364,31 +364,4 @@ fn conflict(a: &Event, b: &Event) -> bool {
         _ => false,
     };
     (a.kind != AccessKind::Read || b.kind != AccessKind::Read) && !both_atomic
-}
-
-type History = (Events, FxHashMap<u32, Shadow>, Vec<Location>, LaunchConfig);
-
-/// Who last wrote each address of global memory during a launch.
-#[derive(Default)]
-pub struct Writers(Option<Box<History>>);
-
-impl Writers {
-    pub fn of(&self, address: u64) -> Option<(Thread, Location)> {
-        let (events, buffers, sites, config) = self.0.as_deref()?;
-        let region @ Region::Global(id) = Region::of(address) else { return None };
-        let cell = buffers.get(&id)?.cell(address.checked_sub(region.base())? as usize)?;
-        let mut accesses = [cell.others[1], cell.others[0], cell.write]
-            .into_iter()
-            .filter_map(|record| events.get(record));
-        let write = accesses.find(|(event, _)| event.kind != AccessKind::Read);
-        let (event, thread) = write.filter(|(_, actor)| Actor::of(*actor) == Actor::Thread)?;
-        let number = u64::from(event.block) * config.block_dim.count() + thread as u64;
-        Some((config.thread(number), sites[event.site as usize].clone()))
-    }
-}
-
-impl fmt::Debug for Writers {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("Writers")
-    }
 }

@@ -187,7 +187,7 @@ impl Context<'_> {
             (Actor::Copy, AccessKind::Read, _) => (
                 "overwrites what a bulk copy may still be reading",
                 "the copy only starts here",
-                "commit that copy's group and wait for it, and have a barrier after that, before writing there again",
+                "call `commit_bulk_stores()` and `wait_for_bulk_stores`, and then have a barrier, before writing there again",
             ),
             (Actor::Copy, _, AccessKind::Read) => (
                 "reads a tile before its bulk copy has landed",

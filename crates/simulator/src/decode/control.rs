@@ -25,7 +25,10 @@ impl<'a> Decoder<'_, 'a> {
                 Op::Switch { index: self.source(index)?, targets }
             }
             ("call", _) => return self.call(operands),
-            ("ret", []) => return Ok(self.emit_return()),
+            ("ret", []) => {
+                self.emit_return();
+                return Ok(());
+            }
             ("exit", []) => Op::Exit,
             ("trap", []) => Op::Trap,
             ("nanosleep", [_]) if modifiers.take("u32") => Op::Sleep,

@@ -98,7 +98,10 @@ impl<'a> Decoder<'_, 'a> {
             (["wait_group"] | ["wait_group", "read"], [Operand::Integer(pending)]) => {
                 Hopper::AwaitStores(*pending)
             }
-            (["prefetch", ..], _) => return Ok(modifiers.0.clear()),
+            (["prefetch", ..], _) => {
+                modifiers.0.clear();
+                return Ok(());
+            }
             _ => Hopper::Copy(self.bulk_copy(modifiers, operands)?),
         };
         modifiers.0.clear();
@@ -153,7 +156,10 @@ impl<'a> Decoder<'_, 'a> {
     pub fn wgmma(&mut self, modifiers: &mut Modifiers, operands: &[Operand<'a>]) -> Decoded {
         modifiers.0.retain(|word| !matches!(*word, "sync" | "aligned"));
         let op = match (&modifiers.0[..], operands) {
-            (["fence"], []) => return Ok(modifiers.0.clear()),
+            (["fence"], []) => {
+                modifiers.0.clear();
+                return Ok(());
+            }
             (["commit_group"], []) => Hopper::CommitProducts,
             (["wait_group"], [Operand::Integer(pending)]) => Hopper::AwaitProducts(*pending),
             (&["mma_async", shape, d, a, b], _) => {

@@ -212,7 +212,7 @@ impl<'a> Step<'_, 'a> {
     fn release(&mut self, mask: u32) -> Clock {
         let mut known = Clock::default();
         if self.launch.options.checks {
-            self.charge_each_thread(1, mask);
+            self.charge_each_thread(crate::limits::STEPS_PER_ATOMIC, mask);
             lanes(mask).for_each(|lane| known.join(&self.block.order.snapshot(self.thread(lane))));
         }
         known

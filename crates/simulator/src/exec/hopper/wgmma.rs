@@ -76,7 +76,9 @@ impl Step<'_, '_> {
         let results = self.multiply(product, &a, &b, &c);
         self.write_all(&op.sums, from, mask, &results);
 
-        self.launch.steps += product.b.rows as u64 / if self.launch.options.checks { 1 } else { 4 };
+        // It counts as about the steps that would take as long, so that an endless loop soon ends.
+        let columns = product.b.rows as u64;
+        self.launch.steps += if self.launch.options.checks { 4 * columns } else { columns / 2 };
         if self.launch.options.checks {
             let cause = Cause::Slip(Slip::UnfinishedSums { product: self.site, group });
             let origin = Some(Incident { cause, site: self.site, offset: 0 });
