@@ -20,7 +20,7 @@ struct Tile([f32; 8]);
 /// Fetches the 2×4 box whose corner is row 1 and column 4, and writes it to `output`.
 ///
 /// # Safety
-/// Launch one block of 8 threads. `bytes` must be those of the box, and `waits` must be 1.
+/// Launch one block of 8 threads. `bytes` must be 32, and `waits` must be 1.
 #[kernel]
 pub unsafe fn fetch(_matrix: TensorMap, output: *mut f32, bytes: u32, waits: u32) {
     #[address_space(shared)]

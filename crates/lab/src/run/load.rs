@@ -47,7 +47,7 @@ fn cuda_sources(file: &Path, ptx: &str) -> Vec<(String, String)> {
                     .is_ok_and(|about| about.is_file() && about.len() <= SOURCE_BYTES)
         };
         let bytes = std::fs::read([Path::new(&path), &beside].into_iter().find(is_source)?).ok()?;
-        Some((path, plain_text::lossy(&bytes)))
+        Some((path, plain_text::lossy(&bytes).replace('\r', "\n")))
     };
     named.into_values().collect::<BTreeSet<_>>().into_iter().filter_map(read).collect()
 }

@@ -3,6 +3,7 @@
 mod lists;
 mod occupancy;
 mod products;
+mod simulated;
 
 use course::relative_error;
 use std::process::ExitCode;
@@ -39,6 +40,7 @@ fn main() -> ExitCode {
         Ok(())
     });
     lists::add(&mut suite);
+    suite.on_sim("every_kernel_runs", simulated::no_kernel_is_refused);
     suite.on_gpu("occupancy_is_the_drivers", occupancy::equals_the_drivers);
     suite.run()
 }
