@@ -1,5 +1,6 @@
 //! What a kernel cost, in the units that NVIDIA's profiler uses.
 
+use crate::launch::AccessKind;
 use crate::program::{LANES, Row, lanes};
 use std::ops::AddAssign;
 
@@ -60,7 +61,23 @@ counters! {
     matrix_products,
 }
 
-const SECTOR_BYTES: u64 = 32;
+impl Counters {
+    /// Counts one load or one store in global memory.
+    #[inline]
+    pub(crate) fn add_global_request(&mut self, kind: AccessKind, sectors: u64, bytes: u64) {
+        if kind == AccessKind::Read {
+            self.global_load_requests += 1;
+            self.global_load_sectors += sectors;
+            self.global_load_bytes += bytes;
+        } else {
+            self.global_store_requests += 1;
+            self.global_store_sectors += sectors;
+            self.global_store_bytes += bytes;
+        }
+    }
+}
+
+pub(crate) const SECTOR_BYTES: u64 = 32;
 const BANKS: usize = 32;
 
 /// How many different sectors the lanes in `mask` touch. An aligned access never spans two.

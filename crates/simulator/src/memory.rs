@@ -258,14 +258,13 @@ impl Memory {
 
     /// Copies bytes, and with them the knowledge of which were never written.
     pub fn copy(&mut self, to: u64, from: u64, len: usize) {
-        let gaps: Vec<usize> = match self.is_written(from, len) {
-            true => Vec::new(),
-            false => (0..len).filter(|&i| !self.is_written(from + i as u64, 1)).collect(),
-        };
-        let bytes = self.read(from, len).to_vec();
-        self.write(to, &bytes);
+        let (id, range) = self.locate(from, len).expect("a read inside an allocation");
+        // The two may overlap, so the bytes go by way of a storage of their own.
+        let mut held = Storage::filled(vec![0; len]);
+        held.copy_from(0, &self.get(id).expect("just located").storage, range);
+        self.set_awaits_host(to, false);
         let (storage, range) = self.locate_mut(to, len);
-        gaps.into_iter().for_each(|i| storage.mark_unwritten(range.start + i..range.start + i + 1));
+        storage.copy_from(range.start, &held, 0..len);
     }
 
     /// Whether every one of these bytes has been written.

@@ -2,6 +2,7 @@
 
 use crate::limits;
 
+pub(crate) const MAP_BYTES: usize = 128;
 const MAX_DIMENSIONS: usize = 5;
 const MAX_BOX_SIDE: usize = 256;
 /// The TMA moves chunks of this size, and a swizzle changes their order.

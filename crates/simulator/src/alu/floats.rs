@@ -30,8 +30,7 @@ impl Floats {
         }
         let result = formats.next().filter(|format| !matches!(format.ty, Type::Int(_)))?;
         let operands = formats.next().unwrap_or(result);
-        (!matches!(name, "testp" | "setp" | "selp" | "set" | "slct"))
-            .then_some(Self { result, operands })
+        (!matches!(name, "testp" | "selp")).then_some(Self { result, operands })
     }
 }
 

@@ -1,12 +1,11 @@
 //! A tensor map as a reader types it: `map(bf16[1;512], 8x64, 8x16, 32)`.
 
 use super::{Array, Loader, parse_array};
-use crate::{Swizzle, Tiling};
+use crate::tensor_map::{MAP_BYTES, Swizzle, Tiling};
 use anyhow::{Context, Result, bail, ensure};
 
 const FORM: &str =
     "write map(BUFFER, SHAPE, BOX, SWIZZLE), such as 'map(bf16[1;512], 8x64, 8x16, 32)'";
-const MAP_BYTES: u64 = 128;
 
 /// What stands between the brackets, if `text` is meant as a map.
 pub(super) fn inside(text: &str) -> Option<&str> {
@@ -20,7 +19,7 @@ pub(super) fn parse(
     load: Loader,
 ) -> Result<(Array, Tiling)> {
     ensure!(
-        parameter_bytes == MAP_BYTES,
+        parameter_bytes == MAP_BYTES as u64,
         "a tensor map is a value of {MAP_BYTES} bytes, and this parameter has {parameter_bytes}"
     );
     let parts: Vec<&str> = inside.strip_suffix(')').context(FORM)?.rsplitn(4, ',').collect();

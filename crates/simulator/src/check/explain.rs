@@ -1,6 +1,5 @@
 //! Puts each tally into a beginner's words.
 
-use super::agent::Actor;
 use super::races::{Lack, Rival};
 use super::reports::{Cause, Place, Reports, Tally};
 use super::slips::{WAIT_FOR_THE_MBARRIER, distance_from_the_mistake};
@@ -191,7 +190,7 @@ impl Context<'_> {
         match cause {
             Cause::OutOfBounds(place) | Cause::OutsideView(place) => self.out_of_bounds(tally, place, new),
             Cause::Slip(slip) => self.slip(slip, &thread, new),
-            Cause::Race(place, rival) if rival.actors != [Actor::Thread; 2] => self.race_with_an_agent(tally, place, rival, new),
+            Cause::Race(place, rival) if rival.involves_an_agent() => self.race_with_an_agent(tally, place, rival, new),
             Cause::Race(place, rival) => self.race(tally, place, rival, new),
             Cause::Misaligned(place) => new(&format!("a {0}-byte access is not at a multiple of {0} bytes", place.bytes))
                 .label(format!("{thread} {} at byte {} of {}", verb(place.kind), tally.first.offset, self.name(place)))

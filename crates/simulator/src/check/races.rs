@@ -45,6 +45,13 @@ pub(crate) struct Rival {
     pub actors: [Actor; 2],
 }
 
+impl Rival {
+    /// Whether either side is a product or a bulk copy.
+    pub fn involves_an_agent(&self) -> bool {
+        self.actors != [Actor::Thread; 2]
+    }
+}
+
 /// What is missing from an attempt to order two accesses with atomics.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Lack {

@@ -95,7 +95,7 @@ impl Slip {
 pub(super) fn distance_from_the_mistake(cause: Cause) -> Option<u32> {
     Some(match cause {
         Cause::Slip(Slip::StrayBytes { .. }) => 0,
-        Cause::Race(_, rival) if rival.actors != [Actor::Thread; 2] => 1,
+        Cause::Race(_, rival) if rival.involves_an_agent() => 1,
         Cause::Slip(Slip::EmptyTile) => 1,
         Cause::Slip(Slip::ExtraArrival { .. }) => 2,
         Cause::Slip(Slip::WrongBytes { .. } | Slip::Stuck(_) | Slip::EndedBlock(_)) => 3,

@@ -91,7 +91,7 @@ impl Undefined {
         for lane in lanes(mask) {
             let registers = from[..alu.arity].iter().filter(|reg| reg.as_constant().is_none());
             let origins = || registers.clone().map(|reg| self.register(base, *reg, lane));
-            let is_unwritten = |origin: &Incident| {
+            let is_reported_at_once = |origin: &Incident| {
                 matches!(origin.cause, Cause::Uninitialised(_)) || group(origin).is_some()
             };
             let origin = match alu.flow {
@@ -102,9 +102,12 @@ impl Undefined {
                 Flow::Move => origins().reduce(Option::and).flatten(),
                 Flow::Compute => {
                     used.extend(
-                        origins().flatten().filter(is_unwritten).map(|origin| (lane, origin)),
+                        origins()
+                            .flatten()
+                            .filter(is_reported_at_once)
+                            .map(|origin| (lane, origin)),
                     );
-                    origins().flatten().find(|origin| !is_unwritten(origin))
+                    origins().flatten().find(|origin| !is_reported_at_once(origin))
                 }
             };
             self.set_register(base, to, lane, origin);

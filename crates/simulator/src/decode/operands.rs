@@ -120,9 +120,8 @@ impl<'a> Decoder<'_, 'a> {
             }
             None if name == "WARP_SZ" => Ok(self.tables.constant(LANES as u64)),
             None => {
-                let is_ptx = is_special(name) || self.label(name).is_ok();
                 let unknown = || {
-                    if is_ptx {
+                    if is_special(name) || self.label(name).is_ok() {
                         Fault::UnsupportedOperand(name.into())
                     } else {
                         undeclared(name, self.at).into()

@@ -177,9 +177,7 @@ impl<'s, 'a> Step<'s, 'a> {
             Op::Atomic(access, update) => return Ok(self.atomic(access, *update, pc, mask)),
             Op::Fence(scope) if self.launch.options.checks => {
                 self.charge_each_thread(crate::limits::STEPS_PER_FENCE, mask);
-                lanes(mask).for_each(|lane| {
-                    self.block.order.fence(self.warp.number * LANES + lane, *scope)
-                });
+                lanes(mask).for_each(|lane| self.block.order.fence(self.thread(lane), *scope));
             }
             Op::Fence(_) => {}
             Op::Branch(target) | Op::Goto(target) => return Ok(Next::Jump(*target)),
@@ -267,7 +265,7 @@ impl<'s, 'a> Step<'s, 'a> {
                 same(self.block.position.axes()[axis] % cluster.axes()[axis])
             }
             Special::ClusterSize(axis) => same(cluster.axes()[axis]),
-            Special::Rank => same(self.peers[0].len() as u32),
+            Special::Rank => same(self.rank() as u32),
             Special::Ranks => same(cluster.count() as u32),
             Special::ClusterIndex(axis) => {
                 same(self.block.position.axes()[axis] / cluster.axes()[axis])
@@ -314,6 +312,16 @@ impl<'s, 'a> Step<'s, 'a> {
     fn count_branch(&mut self, diverges: bool) {
         self.counters().branches += 1;
         self.counters().divergent_branches += u64::from(diverges);
+    }
+
+    /// This block's place in its cluster.
+    pub fn rank(&self) -> usize {
+        self.peers[0].len()
+    }
+
+    /// A lane's number in its block.
+    pub fn thread(&self, lane: usize) -> usize {
+        self.warp.number * LANES + lane
     }
 
     pub fn fork(&mut self, mask: u32, pc: u32, state: State) {

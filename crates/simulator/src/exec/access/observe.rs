@@ -113,15 +113,8 @@ impl Step<'_, '_> {
                 counters.atomics += threads;
                 counters.global_atomics += threads * u64::from(matches!(region, Region::Global(_)));
             }
-            (Region::Global(_), AccessKind::Read) => {
-                counters.global_load_requests += 1;
-                counters.global_load_sectors += sectors(offsets, mask, is_dense);
-                counters.global_load_bytes += threads * bytes;
-            }
-            (Region::Global(_), AccessKind::Write) => {
-                counters.global_store_requests += 1;
-                counters.global_store_sectors += sectors(offsets, mask, is_dense);
-                counters.global_store_bytes += threads * bytes;
+            (Region::Global(_), _) => {
+                counters.add_global_request(kind, sectors(offsets, mask, is_dense), threads * bytes)
             }
             _ => {
                 let (turns, conflicts) = wavefronts(offsets, mask, bytes, kind == AccessKind::Read);

@@ -41,10 +41,8 @@ impl Step<'_, '_> {
             }
         }
         let span = start..start + bytes.len();
-        let counters = self.counters();
-        counters.global_load_requests += 1;
-        counters.global_load_sectors += sectors_of_span(span.start as u64, span.end as u64 - 1);
-        counters.global_load_bytes += span.len() as u64;
+        let sectors = sectors_of_span(span.start as u64, span.end as u64 - 1);
+        self.counters().add_global_request(AccessKind::Read, sectors, span.len() as u64);
         if let Some(share) = &mut self.launch.share {
             share.note(id, AccessKind::Read, Order::Plain, [span]);
         }

@@ -2,19 +2,18 @@
 
 use super::Spot;
 use crate::check::{Agent, Cause, Invalid, Place, Slip};
+use crate::counters::SECTOR_BYTES;
 use crate::exec::step::Step;
 use crate::exec::{Running, Stop};
 use crate::launch::AccessKind::{self, Read, Write};
 use crate::memory::Region;
 use crate::program::{Access, BulkCopy, Order, Reg, Side, lanes};
-use crate::tensor_map::{CHUNK_BYTES, Swizzle, Tiling};
+use crate::tensor_map::{CHUNK_BYTES, MAP_BYTES, Swizzle, Tiling};
 use std::ops::Range;
 
-const MAP_BYTES: usize = 128;
 const BOX_ALIGNMENT: u64 = 128;
 /// A copy counts as one step for so many of its bytes.
 const BYTES_A_STEP: u64 = 128;
-const SECTOR_BYTES: usize = 32;
 
 /// Where each chunk of a copy comes from and goes to.
 struct Plan {
@@ -165,25 +164,11 @@ impl Step<'_, '_> {
         }
         let Region::Global(id) = region else { return Ok(()) };
 
-        let mut sectors: Vec<usize> =
-            chunks.iter().map(|chunk| chunk.start / SECTOR_BYTES).collect();
+        let mut sectors: Vec<u64> =
+            chunks.iter().map(|chunk| chunk.start as u64 / SECTOR_BYTES).collect();
         sectors.dedup();
-        let counters = self.counters();
-        let (requests, of_sectors, of_bytes) = match kind {
-            Read => (
-                &mut counters.global_load_requests,
-                &mut counters.global_load_sectors,
-                &mut counters.global_load_bytes,
-            ),
-            _ => (
-                &mut counters.global_store_requests,
-                &mut counters.global_store_sectors,
-                &mut counters.global_store_bytes,
-            ),
-        };
-        *requests += 1;
-        *of_sectors += sectors.len() as u64;
-        *of_bytes += chunks.iter().map(|chunk| chunk.len() as u64).sum::<u64>();
+        let bytes = chunks.iter().map(|chunk| chunk.len() as u64).sum();
+        self.counters().add_global_request(kind, sectors.len() as u64, bytes);
 
         if let Some(share) = &mut self.launch.share {
             share.note(id, kind, Order::Plain, chunks.iter().cloned());

@@ -15,7 +15,7 @@ use crate::check::{Agent, Awaited, Cause, Clock, Incident, Invalid, Place, Slip,
 use crate::error::Error;
 use crate::launch::AccessKind;
 use crate::memory::{MAX_CLUSTER_VARIABLES, Region, split_rank};
-use crate::program::{Hopper, LANES, Reg, Site, lanes};
+use crate::program::{Hopper, Reg, Site, lanes};
 use barrier::Barrier;
 use mbarrier::Mbarrier;
 use rustc_hash::FxHashMap;
@@ -115,21 +115,12 @@ impl<'a> Step<'_, 'a> {
         Ok(Next::Continue)
     }
 
-    fn rank(&self) -> usize {
-        self.peers[0].len()
-    }
-
     fn block_of(&mut self, rank: usize) -> &mut Common {
         match rank.checked_sub(self.rank()) {
             None => &mut self.peers[0][rank].common,
             Some(0) => self.block,
             Some(further) => &mut self.peers[1][further - 1].common,
         }
-    }
-
-    /// A lane's number in its block.
-    fn thread(&self, lane: usize) -> usize {
-        self.warp.number * LANES + lane
     }
 
     fn operand(&mut self, reg: Reg, lane: usize) -> u64 {
