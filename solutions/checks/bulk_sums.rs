@@ -1,6 +1,7 @@
 use anyhow::Result;
 use gpu::{Arg, LaunchConfig, Swizzle};
-use judge::technique::reads_at_most;
+use judge::cost::LOADS;
+use judge::technique::{at_most_or, reads_at_most};
 use judge::{Answer, Case, random_whole};
 
 const BOX: [usize; 2] = [32, 128];
@@ -14,14 +15,18 @@ pub fn check(answer: &Answer) -> Result<()> {
         let expected: Vec<f32> = (0..columns).map(sum).collect();
 
         let stream = &answer.stream;
-        let (matrix, sums) = (stream.clone_htod(&numbers)?, stream.alloc(columns)?);
+        let matrix = stream.clone_htod(&numbers)?;
+        let sums = stream.alloc(columns)?;
         let map = stream.tensor_map(&matrix, [rows, columns], BOX, Swizzle::None)?;
         let arguments =
             [Arg::value(map), Arg::pointer(&sums), Arg::value(rows), Arg::value(columns)];
         let config = LaunchConfig::new(columns.div_ceil(BOX[1]) as u32, BOX[1] as u32);
         let case = Case::new(format!("{rows} row(s) and {columns} column(s)"), config);
         answer.run(&case, &arguments, &sums, &expected, |seen| {
-            reads_at_most(seen, 2 * rows * columns, "one thread should copy each box, once")
+            let advice = "one thread should fetch each box, once, with `bulk_copy`";
+            let boxes = rows.div_ceil(BOX[0]) * columns.div_ceil(BOX[1]);
+            reads_at_most(seen, 2 * rows * columns, advice)?;
+            at_most_or(seen, &LOADS, 2 * boxes, advice)
         })?;
     }
     Ok(())
