@@ -1,22 +1,38 @@
 // One buffer as a picture. `crates/book/src/explorers.rs` draws the still figures in the same form.
 import { make } from "./dom.js";
+import { colour } from "./warps.js";
 
-const [ROOMY_CELLS, ROOMY_COLUMNS, COLOURS] = [128, 16, 6];
+const [ROOMY_CELLS, ROOMY_COLUMNS, ROOMY_LETTERS] = [128, 16, 4];
 
-/** @typedef {{ at: number, step: import("./types.js").Step, thread: number, writes: boolean }} Touch */
+/** @typedef {import("./types.js").Report} Report */
+/** @typedef {import("./types.js").Cell} Cell */
 
-/** @param {import("./types.js").Report} report @param {number} number */
-export function picture({ buffers, steps }, number) {
-  const { name, is_shared, len, columns, values } = buffers[number];
-  /** @type {Touch[][]} */
-  const touches = values.map(() => []);
+/** What happened to each drawn cell, step by step. @param {Report} report @param {number} number */
+function histories({ buffers, steps }, number) {
+  const { first, end } = buffers[number];
+  /** @type {(Cell & { at: number, by: import("./types.js").Touch })[][]} */
+  const touches = end.map(() => []);
+  /** @type {{ at: number, block: number, kind: string }[][]} */
+  const mistakes = end.map(() => []);
   steps.forEach((step, at) => {
+    const { block } = step;
     for (const { writes, cells } of step.accesses.filter((access) => access.buffer === number)) {
-      for (const [thread, cell] of cells) touches[cell]?.push({ at, step, thread, writes });
+      for (const [thread, cell, value] of cells)
+        touches[cell - first].push({ at, value, by: { block, thread, writes } });
     }
+    for (const { kind, cell } of step.mistakes)
+      if (cell?.[0] === number) mistakes[cell[1] - first]?.push({ at, block, kind });
   });
-  const isRoomy = values.length <= ROOMY_CELLS && (columns ?? 0) <= ROOMY_COLUMNS;
-  const cells = values.map(() => make("span"));
+  return { touches, mistakes };
+}
+
+/** @param {Report} report @param {number} number */
+export function picture(report, number) {
+  const { name, is_shared, len, columns, sector, first, start, end, wrong } =
+    report.buffers[number];
+  const { touches, mistakes } = histories(report, number);
+  const isRoomy = end.length <= ROOMY_CELLS && (columns ?? 0) <= ROOMY_COLUMNS;
+  const cells = end.map(() => make("span"));
   const grid = make(
     "div",
     { class: isRoomy ? "cells roomy" : "cells tight", role: "img" },
@@ -25,45 +41,73 @@ export function picture({ buffers, steps }, number) {
   if (columns || !isRoomy) grid.style.setProperty("--columns", `${columns ?? 32}`);
   const [note, pointed] = [make("span"), make("span", { class: "pointed" })];
   grid.addEventListener("pointerover", ({ target }) => {
-    pointed.textContent = target instanceof HTMLElement ? target.title : "";
+    pointed.textContent = (target instanceof HTMLElement && target.closest("span")?.title) || "";
   });
   grid.addEventListener("mouseleave", () => pointed.replaceChildren());
+  const sectorOf = (/** @type {number} */ index) => Math.floor((first + index) / sector);
 
-  /** Draws it as it was after step `now`. @param {number} now */
+  /** Draws it as it was after step `now`, or after the whole launch. @param {number} now */
   function show(now) {
+    const isOver = now === report.steps.length;
     // Each block has its own shared memory, so only one block's can be drawn.
-    const block = steps.at(now)?.block ?? 0;
-    let touched = 0;
-    cells.forEach((cell, index) => {
-      const own = touches[index].filter(({ step }) => !is_shared || step.block === block);
-      const last = own.findLast(({ at }) => at <= now);
-      // Only the final values are known, so a cell that is still to be written shows none.
-      const value = own.some(({ at, writes }) => writes && at > now) ? "" : values[index];
-      const who =
-        last &&
-        `${last.writes ? "written" : "read"} by thread ${last.thread} of block ${last.step.block}`;
-      cell.className = last ? `w${last.step.colour % COLOURS}${last.at === now ? " now" : ""}` : "";
-      cell.title = `[${index}]${value && ` = ${value}`}, ${who ?? "not touched"}`;
-      if (isRoomy)
-        cell.replaceChildren(
-          value.length > 4 ? `${value.slice(0, 3)}…` : value,
-          make("small", {}, last ? `${last.step.block}:${last.thread}` : ""),
-        );
-      if (last) touched += 1;
+    const block = report.steps.at(now)?.block ?? report.first_block;
+    const isSeen = (/** @type {number} */ at, /** @type {number} */ theirs) =>
+      at <= now && (!is_shared || theirs === block);
+    const latest = touches.map((own) => own.findLast(({ at, by }) => isSeen(at, by.block)));
+    const states = isOver ? end : latest.map((touch, index) => touch ?? start[index]);
+    const isUsed = states.map((state, index) => (isOver ? !!state.by : latest[index]?.at === now));
+    const moved = new Set(
+      isUsed.flatMap((is, index) => (is && !is_shared ? [sectorOf(index)] : [])),
+    );
+
+    states.forEach(({ value, by }, index) => {
+      const mistake = mistakes[index].find((it) => isSeen(it.at, it.block))?.kind;
+      const lastWrite = touches[index].findLast((touch) => touch.by.writes);
+      const right = isOver || (lastWrite && lastWrite.at <= now) ? wrong[first + index] : undefined;
+      const verb = by?.writes ? "written" : "read";
+      const classes = [
+        by && `${colour(report, by.block, Math.floor(by.thread / 32))} ${verb}`,
+        isUsed[index] && !isOver && "now",
+        !is_shared && (first + index) % sector === 0 && "edge",
+        !isUsed[index] && moved.has(sectorOf(index)) && "in-vain",
+        (mistake || right) && "faulty",
+      ];
+      const title = [
+        `[${first + index}] = ${value}`,
+        by ? `${verb} by thread ${by.thread} of block ${by.block}` : "not touched",
+        mistake && `finding: ${mistake}`,
+        right && `should be ${right}`,
+      ];
+      update(
+        cells[index],
+        classes.filter(Boolean).join(" "),
+        title.filter(Boolean).join(", "),
+        states[index],
+      );
     });
-    const cut = len > values.length ? `, the first ${values.length} of ${len} cells` : "";
-    note.textContent = (is_shared ? `, shared memory of block ${block}` : "") + cut;
-    grid.ariaLabel = `${touched} of its ${len} cells were touched`;
+    const part = len > end.length ? `, cells ${first} to ${first + end.length - 1} of ${len}` : "";
+    note.textContent =
+      (is_shared ? `, shared memory of block ${block}` : "") + (len ? part : " is empty");
+    grid.ariaLabel = `${states.filter((state) => state.by).length} of the ${end.length} cells drawn were touched`;
+  }
+
+  /** @param {HTMLElement} cell @param {string} className @param {string} title @param {Cell} state */
+  function update(cell, className, title, { value, by }) {
+    if (cell.className !== className) cell.className = className;
+    if (cell.title === title) return;
+    cell.title = title;
+    const shown = value.length > ROOMY_LETTERS ? `${value.slice(0, ROOMY_LETTERS - 1)}…` : value;
+    if (isRoomy)
+      cell.replaceChildren(shown, make("small", {}, by ? `${by.block}:${by.thread}` : ""));
   }
 
   const heading = make("p", {}, make("code", {}, name), note, " ", pointed);
-  return {
-    element: make(
-      "div",
-      { class: columns && !isRoomy ? "buffer square" : "buffer" },
-      heading,
-      grid,
-    ),
-    show,
-  };
+  const kind = [columns && !isRoomy && "square", !columns && !is_shared && "list"];
+  const element = make(
+    "div",
+    { class: ["buffer", ...kind].filter(Boolean).join(" ") },
+    heading,
+    grid,
+  );
+  return { element, show };
 }

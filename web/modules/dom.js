@@ -21,12 +21,12 @@ export function button(text, action) {
 }
 
 /** @param {string} label @param {string} name @param {string} value */
-export function field(label, name, value) {
+export function field(label, name, value, maxlength = "20") {
   return make(
     "label",
     {},
     label,
-    make("input", { name, value, autocomplete: "off", maxlength: "20" }),
+    make("input", { name, value, autocomplete: "off", spellcheck: "false", maxlength }),
   );
 }
 
@@ -44,6 +44,11 @@ export function table(heads, rows) {
 /** @param {number} number @param {string} noun */
 export function count(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** @param {string} page from the top of the book @param {string} text */
+export function link(page, text) {
+  return make("a", { href: new URL(page, ROOT).href }, text);
 }
 
 /** The top of the book, wherever it is served from. */

@@ -10,3 +10,8 @@ export function pageAt(address) {
 export function contents() {
   return [...document.links].filter((link) => link.closest(".sidebar") && !link.hash);
 }
+
+/** The name of the lab whose page this is, if it is one. @param {string} page */
+export function labAt(page) {
+  return page.match(/^labs\/(\w+)\.html$/)?.[1];
+}

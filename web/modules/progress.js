@@ -1,22 +1,29 @@
 // Ticks the pages that have been read to the end, and sums them up on the welcome page.
 import { button, count, make } from "./dom.js";
-import { contents, pageAt } from "./pages.js";
+import { contents, labAt, pageAt } from "./pages.js";
 import { chosenRoute, followRoute, isSkipped } from "./routes.js";
 import { forget, load, update } from "./store.js";
 
 /** @typedef {import("./routes.js").Route} Route */
 
 export function trackProgress() {
-  const [page, end] = [pageAt(location.href), document.querySelector(".page-links")];
+  const end = document.querySelector(".page-links");
   const watcher = new IntersectionObserver((entries) => {
     if (!entries.some((entry) => entry.isIntersecting)) return;
     watcher.disconnect();
-    update(
-      (progress) => (progress.read = [...progress.read.filter((other) => other !== page), page]),
-    );
-    draw();
+    markAsRead();
   });
-  if (end) watcher.observe(end);
+  // A quiz is read when its last question is answered.
+  if (end && !document.querySelector(".question")) watcher.observe(end);
+  // Another tab may add to it, and so may the pages that Back returns from.
+  addEventListener("storage", draw);
+  addEventListener("pageshow", (event) => event.persisted && draw());
+  draw();
+}
+
+export function markAsRead() {
+  const page = pageAt(location.href);
+  update((progress) => (progress.read = [...progress.read.filter((it) => it !== page), page]));
   draw();
 }
 
@@ -25,7 +32,8 @@ export async function draw() {
   const route = await chosenRoute();
   followRoute(route);
   const progress = load();
-  for (const link of contents())
+  // A lab's tick is for passing it.
+  for (const link of contents().filter((link) => !labAt(pageAt(link.href))))
     link.classList.toggle("read", Boolean(progress?.read.includes(pageAt(link.href))));
   document.querySelector(".progress")?.replaceChildren(...summary(progress, route));
 }
@@ -43,7 +51,7 @@ function summary(progress, route) {
   const latest = progress.read.findLast((page) => /^ch\d/.test(page));
   if (!latest && answers.length === 0) return [];
   const later = chapters.slice(chapters.findIndex((link) => pageAt(link.href) === latest) + 1);
-  const next = later.find((link) => pages.includes(link));
+  const next = [...later, ...chapters].find((link) => pages.includes(link) && !read.includes(link));
   const right = answers.filter((answer) => answer.is_right).length;
   return [
     make("progress", {

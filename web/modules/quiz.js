@@ -1,16 +1,27 @@
-// A question that says whether you were right, and then why.
+// A quiz, each of whose questions says whether you were right, and then why.
 import { make } from "./dom.js";
 import { load, update } from "./store.js";
 
-/** @param {HTMLFormElement} form */
-export function startQuestion(form) {
+/** @param {HTMLFormElement[]} forms @param {() => void} onFinished */
+export function startQuiz(forms, onFinished) {
+  const onAnswer = () => {
+    const answers = load()?.answers ?? {};
+    if (forms.every((form) => (form.dataset.id ?? "") in answers)) onFinished();
+  };
+  for (const form of forms) startQuestion(form, onAnswer);
+}
+
+/** @param {HTMLFormElement} form @param {() => void} onAnswer */
+function startQuestion(form, onAnswer) {
   const { id = "", right } = form.dataset;
   const [answer] = form.getElementsByTagName("details");
   const choices = [...form.getElementsByTagName("input")];
   // mdBook's buttons for copying code would otherwise submit the form, and take its Enter key.
   for (const button of form.getElementsByTagName("button")) button.type = "button";
   const verdict = make("strong", { role: "status" });
-  answer.before(make("p", { class: "check" }, make("button", { class: "main" }, "Check"), verdict));
+  const remark = make("small");
+  const check = make("button", { class: "main" }, "Check");
+  answer.before(make("p", { class: "check" }, check, verdict, " ", remark));
   answer.hidden = true;
 
   /** @param {HTMLInputElement} chosen */
@@ -27,13 +38,17 @@ export function startQuestion(form) {
     const chosen = choices.find((choice) => choice.checked);
     if (!chosen) return;
     judge(chosen);
-    update(
-      ({ answers }) => (answers[id] = { choice: chosen.value, is_right: chosen.value === right }),
-    );
+    // The answer has been shown by now, so a second try does not count.
+    update(({ answers }) => {
+      answers[id] ??= { choice: chosen.value, is_right: chosen.value === right };
+      if (answers[id].choice !== chosen.value)
+        remark.textContent = "Your first answer is the one that counts.";
+    });
+    onAnswer();
   });
   form.addEventListener("change", () => {
     delete form.dataset.verdict;
-    verdict.textContent = "";
+    verdict.textContent = remark.textContent = "";
   });
   const remembered = load()?.answers[id]?.choice;
   const saved = choices.find((choice) => choice.value === remembered);

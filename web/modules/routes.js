@@ -1,6 +1,6 @@
 // Lets the reader choose a route, and makes the links to other pages follow it.
 import { ROOT, make } from "./dom.js";
-import { contents, pageAt } from "./pages.js";
+import { contents, labAt, pageAt } from "./pages.js";
 import { loadRoute, saveRoute } from "./store.js";
 
 /** @typedef {{ name: string, pages: string[], labs: string[] }} Route */
@@ -22,8 +22,10 @@ export async function chosenRoute() {
   return (await allRoutes()).find((route) => route.name === name);
 }
 
-/** Only chapters have pages that a route skips. @param {Route | undefined} route @param {string} page */
+/** A route skips only labs and the pages of chapters. @param {Route | undefined} route @param {string} page */
 export function isSkipped(route, page) {
+  const lab = labAt(page);
+  if (route && lab) return !route.labs.includes(lab);
   if (!route || !/^ch\d/.test(page)) return false;
   return !route.pages.includes(page.replace(/\.html$/, ".md"));
 }

@@ -1,66 +1,67 @@
 // The page's side of the worker, which starts when it is first asked something.
-import { make } from "./dom.js";
+
+/** @typedef {import("./types.js").Request} Request */
+/** @template T @typedef {import("./types.js").Reply<T>} Reply */
+
+const MOST_SECONDS = 30;
 
 /** @type {Worker | undefined} */
 let worker;
+/** The worker does one thing at a time. */
+let queue = Promise.resolve();
 
-/**
- * @template T
- * @param {import("./types.js").Request} request
- * @returns {Promise<{ ok: T } | { error: string }>}
- */
-function ask(request) {
+/** @template T @param {Request} request @returns {Promise<Reply<T>>} */
+function simulate(request) {
   const running = (worker ??= new Worker(new URL("worker.js", import.meta.url), {
     type: "module",
   }));
-  const { port1, port2 } = new MessageChannel();
-  running.postMessage(request, [port2]);
   return new Promise((resolve) => {
-    port1.onmessage = ({ data }) => resolve(data);
-    running.onerror = () => {
+    const giveUp = (/** @type {string} */ error) => {
+      clearTimeout(timer);
+      running.terminate();
       worker = undefined;
-      resolve({ error: "the simulator could not be loaded" });
+      resolve({ error });
     };
+    const tooLong = `it was stopped after ${MOST_SECONDS} s, which is the limit in the page`;
+    const timer = setTimeout(() => giveUp(tooLong), 1000 * MOST_SECONDS);
+    running.onerror = () => giveUp("the simulator could not be loaded");
+    running.onmessage = ({ data }) => {
+      clearTimeout(timer);
+      resolve(data);
+    };
+    running.postMessage(request);
   });
 }
 
 /**
- * Asks now, and again whenever the form changes. Only the latest answer is shown, and the still
- * figure stays until there is one.
- *
+ * Gives a way to ask the simulator. Only the latest answer is shown, and `place` is busy until then.
  * @template T
  * @param {Element} place
- * @param {HTMLFormElement} form
- * @param {(value: (name: string) => string) => import("./types.js").Request} request
- * @param {(answer: T) => Node[]} draw
+ * @param {(reply: Reply<T>) => void} show
  */
-export function answerForm(place, form, request, draw) {
-  const result = make("div", { class: "result" });
-  const refusal = make("div", { class: "refusal", role: "alert" });
-  const live = make("div", { class: "live" }, form, refusal, result);
-  place.append(live);
-  let latest = "";
+export function latestOnly(place, show) {
+  /** @type {Request | undefined} */
+  let latest;
+  return (/** @type {Request} */ request) => {
+    latest = request;
+    place.ariaBusy = "true";
+    const answer = async () => {
+      if (request !== latest) return;
+      /** @type {Reply<T>} */
+      const reply = await simulate(request);
+      if (request !== latest) return;
+      show(reply);
+      place.ariaBusy = "false";
+    };
+    return (queue = queue.then(answer).catch(reportError));
+  };
+}
 
-  async function run() {
-    const data = new FormData(form);
-    const asked = request((name) => String(data.get(name) ?? "0"));
-    const key = (latest = JSON.stringify(asked));
-    live.ariaBusy = "true";
-    /** @type {{ ok: T } | { error: string }} */
-    const reply = await ask(asked);
-    if (key !== latest) return;
-    refusal.textContent = "error" in reply ? `Not run: ${reply.error}.` : "";
-    result.replaceChildren(...("ok" in reply ? draw(reply.ok) : []));
-    if ("ok" in reply) place.classList.add("running");
-    live.ariaBusy = "false";
-  }
-
+/** Calls `run` whenever the form is changed or sent. @param {HTMLFormElement} form @param {() => void} run */
+export function onAsking(form, run) {
   form.addEventListener("change", run);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     run();
   });
-  // mdBook would turn the page at an arrow key.
-  live.addEventListener("keydown", (event) => event.stopPropagation());
-  run();
 }

@@ -1,9 +1,11 @@
 // What the book remembers, in this browser alone. `docs/book.md` gives the format.
 
-const KEY = "gpu-programming-in-rust/progress";
+const PREFIX = "gpu-programming-in-rust/";
+const KEY = `${PREFIX}progress`;
 const FORMAT = 1;
-const ROUTE_KEY = "gpu-programming-in-rust/route";
+const ROUTE_KEY = `${PREFIX}route`;
 const ROUTE_FORMAT = 1;
+const NOTE_FORMAT = 1;
 
 /** @typedef {{ format: number, read: string[], answers: Record<string, { choice: string, is_right: boolean }> }} Progress */
 
@@ -75,5 +77,36 @@ export function saveRoute(name) {
     return true;
   } catch {
     return false;
+  }
+}
+
+/** A small value that is kept beside the progress. @param {string} name @returns {Record<string, string> | undefined} */
+export function loadNote(name) {
+  try {
+    const { format, ...note } = JSON.parse(localStorage.getItem(PREFIX + name) ?? "{}");
+    return format === NOTE_FORMAT ? note : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Returns whether it could be kept. @param {string} name @param {Record<string, string> | undefined} note */
+export function saveNote(name, note) {
+  try {
+    if (note) localStorage.setItem(PREFIX + name, JSON.stringify({ format: NOTE_FORMAT, ...note }));
+    else localStorage.removeItem(PREFIX + name);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The names of the notes that start so. @param {string} start */
+export function notesUnder(start) {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + start));
+    return keys.map((key) => key.slice(PREFIX.length));
+  } catch {
+    return [];
   }
 }

@@ -17,9 +17,12 @@ async function load(name) {
 /** @param {import("./types.js").Request} request */
 async function withCode(request) {
   if ("occupancy" in request) return request;
+  const firstBlock = request.firstBlock ?? null;
+  if ("replay" in request) return { replay: [request.replay, firstBlock] };
   const name = `${request.variant.module}.json`;
-  if (!modules.has(name)) modules.set(name, await (await load(name)).json());
-  return { launch: [modules.get(name), request.variant, request.launch] };
+  if (!request.code && !modules.has(name)) modules.set(name, await (await load(name)).json());
+  const code = request.code ?? modules.get(name);
+  return { launch: [[code, request.variant, request.launch], firstBlock] };
 }
 
 /** @param {import("./types.js").Request} request */
@@ -36,10 +39,8 @@ async function answer(request) {
   return JSON.parse(new TextDecoder().decode(view(wasm.answer())));
 }
 
-let queue = Promise.resolve();
-addEventListener("message", ({ data, ports: [port] }) => {
-  queue = queue
-    .then(() => answer(data))
+addEventListener("message", ({ data }) => {
+  answer(data)
     .catch((error) => ({ error: `the simulator could not run: ${error.message}` }))
-    .then((reply) => port.postMessage(reply));
+    .then((reply) => postMessage(reply));
 });

@@ -30,7 +30,7 @@ pub fn check_one_build() -> Result<()> {
 
 /// What readers, the checker and CI have Cargo build.
 fn commands() -> Result<Vec<Vec<String>>> {
-    let programs = ["lab", "book", "xtask"].map(String::from);
+    let programs = ["lab", "book", "benches", "xtask"].map(String::from);
     let programs = cargo::packages_in("chapters")?.into_iter().chain(programs);
     let mut commands: Vec<_> = programs.map(|name| vec![format!("--package={name}")]).collect();
     commands.push(["--package=solutions", "--tests"].map(String::from).into());

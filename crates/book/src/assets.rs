@@ -15,15 +15,16 @@ const TARGET: &str = "wasm32-unknown-unknown";
 pub fn put(root: &Path, name: &str, bytes: &[u8]) -> Result<()> {
     let path = root.join("src/built").join(name);
     if !fs::read(&path).is_ok_and(|old| old == bytes) {
-        fs::create_dir_all(root.join("src/built"))?;
+        fs::create_dir_all(path.parent().unwrap_or(root))?;
         fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(())
 }
 
 pub fn scripts(root: &Path) -> Result<()> {
-    for path in files(&root.join("web/modules")).unwrap_or_default() {
-        put(root, &path.file_name().unwrap_or_default().to_string_lossy(), &fs::read(&path)?)?;
+    let folder = root.join("web/modules");
+    for path in files(&folder).unwrap_or_default() {
+        put(root, &path.strip_prefix(&folder)?.to_string_lossy(), &fs::read(&path)?)?;
     }
     Ok(())
 }

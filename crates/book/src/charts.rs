@@ -1,11 +1,41 @@
 //! Charts of the recorded figures, as SVG that follows the book's theme.
 
-use anyhow::Result;
+use crate::directives::read;
+use anyhow::{Result, bail};
 use course::recorded::Recorded;
 use course::timing::show;
+use serde::Serialize;
+use std::path::Path;
 
 /// Contenders that are not the course's own. Their bars have another colour.
 const PEERS: [&str; 5] = ["copy", "cuBLAS", "CuPy", "PyTorch", "pyarrow"];
+
+#[derive(Serialize)]
+pub struct Chart {
+    pub svg: String,
+    /// Plain text.
+    pub caption: String,
+}
+
+/// `directive` is such as `chart sum`. The reader's `own` figures are drawn beside ours, in green.
+pub fn of_directive(root: &Path, directive: &str, own: Option<&Recorded>) -> Result<Chart> {
+    let recorded = Recorded::parse(&read(root, "data/recorded.json")?)?;
+    let (kind, group) = directive.split_once(' ').unwrap_or_default();
+    let measured = own.filter(|own| !own.group(group).is_empty());
+    let mut chart = match kind {
+        "chart" => bars(&recorded, group, measured)?,
+        "roofline" => roofline(&recorded, group, measured)?,
+        _ => bail!("`{directive}` is not a chart"),
+    };
+    if let Some(own) = own {
+        let card = own.about("card")?;
+        chart.caption += &match measured {
+            Some(own) => format!(" Green is your {card}, with {}.", own.setting(group)?),
+            None => format!(" It could not be measured on your {card}."),
+        };
+    }
+    Ok(chart)
+}
 
 pub fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
@@ -20,7 +50,7 @@ fn svg(height: usize, description: &str, body: &str) -> String {
 }
 
 /// Rate against arithmetic intensity, both on scales of powers of ten, under the two roofs.
-pub fn roofline(recorded: &Recorded, group: &str) -> Result<String> {
+fn roofline(recorded: &Recorded, group: &str, own: Option<&Recorded>) -> Result<Chart> {
     let (memory, arithmetic) = ("roofs/copy", "roofs/multiply-adds");
     let (bandwidth, peak) = (recorded.rate(memory)?.0, recorded.rate(arithmetic)?.0);
     let x = |intensity: f64| 70.0 + 110.0 * (intensity.log10() + 2.0);
@@ -79,48 +109,82 @@ pub fn roofline(recorded: &Recorded, group: &str) -> Result<String> {
         }
         said.push(format!("{label}: {} at {intensity:.2} flops a byte", recorded.show_rate(name)?));
     }
-    let chart = svg(334, &format!("A roofline chart. {}.", said.join("; ")), &body);
-    Ok(format!(
-        "{chart}<figcaption>Recorded on an {}.</figcaption>",
-        escape(recorded.about("card")?)
-    ))
+    if let Some(own) = own {
+        // A slower card's figures may fall below the chart, and then they stand at its foot.
+        let y = |rate: f64| y(rate).clamp(20.0, 290.0);
+        if let (Ok((bandwidth, _)), Ok((peak, _))) = (own.rate(memory), own.rate(arithmetic)) {
+            let (foot, ridge, top) = (x(1e11 / bandwidth), x(peak / bandwidth).min(510.0), y(peak));
+            body += &format!(
+                "<path d=\"M{foot:.0} 290L{ridge:.0} {top:.0}H510\" fill=\"none\" stroke=\"var(--hue-c)\" \
+                 stroke-width=\"2\" stroke-dasharray=\"6 4\"/>"
+            );
+        }
+        for name in own.group(group) {
+            let Some(intensity) = recorded.intensity(name) else { continue };
+            let (x, y) = (x(intensity), y(own.rate(name)?.0));
+            body += &format!(
+                "<circle cx=\"{x:.0}\" cy=\"{y:.0}\" r=\"6\" fill=\"none\" stroke=\"var(--hue-c)\" stroke-width=\"2\"/>"
+            );
+            said.push(format!("yours, {}: {}", Recorded::label(name), own.show_rate(name)?));
+        }
+    }
+    let svg = svg(334, &format!("A roofline chart. {}.", said.join("; ")), &body);
+    Ok(Chart { svg, caption: format!("Recorded on an {}.", recorded.about("card")?) })
+}
+
+struct Bar {
+    label: String,
+    value: f64,
+    text: String,
+    is_own: bool,
 }
 
 /// A bar for each figure of `group`: its rate if they all have one, and otherwise its time.
-pub fn bars(recorded: &Recorded, group: &str) -> Result<String> {
+fn bars(recorded: &Recorded, group: &str, own: Option<&Recorded>) -> Result<Chart> {
     let (setting, names) = (recorded.setting(group)?, recorded.group(group));
     let by_rate = names.iter().all(|name| recorded.rate(name).is_ok());
-    let bar = |name: &&str| {
-        let (label, time) = (Recorded::label(name), recorded.time(name)?);
-        Ok(match by_rate {
-            true => (label, recorded.rate(name)?.0, recorded.show_rate(name)?),
-            false => (label, time.as_secs_f64(), show(time)),
-        })
+    let bar = |figures: &Recorded, name: &str, is_own| -> Result<Bar> {
+        let time = figures.time(name)?;
+        let (value, text) = match by_rate {
+            true => (figures.rate(name)?.0, figures.show_rate(name)?),
+            false => (time.as_secs_f64(), show(time)),
+        };
+        Ok(Bar { label: Recorded::label(name), value, text, is_own })
     };
-    let bars = names.iter().map(bar).collect::<Result<Vec<_>>>()?;
-    let longest = bars.iter().map(|bar| bar.1).fold(0.0, f64::max);
-    let left = 12 + 8 * bars.iter().map(|bar| bar.0.chars().count()).max().unwrap_or(0);
+    let mut bars = Vec::new();
+    for name in names {
+        bars.push(bar(recorded, name, false)?);
+        bars.extend(own.and_then(|own| bar(own, name, true).ok()));
+    }
+    let longest = bars.iter().map(|bar| bar.value).fold(0.0, f64::max);
+    let left = 12 + 8 * bars.iter().map(|bar| bar.label.chars().count()).max().unwrap_or(0);
 
-    let mut body = String::new();
-    for (row, (label, value, text)) in bars.iter().enumerate() {
-        let (y, width) = (4 + 28 * row, (value / longest * (415 - left) as f64).max(1.0));
-        let hue = if PEERS.iter().any(|peer| label.starts_with(peer)) { 'b' } else { 'a' };
+    let (mut body, mut said, mut y) = (String::new(), Vec::new(), 4);
+    for Bar { label, value, text, is_own } in &bars {
+        let width = (value / longest * (415 - left) as f64).max(1.0);
+        let is_a_peer = PEERS.iter().any(|peer| label.starts_with(peer));
+        let (hue, shown) = match (is_own, is_a_peer) {
+            (true, _) => ('c', "yours".into()),
+            (_, true) => ('b', escape(label)),
+            _ => ('a', escape(label)),
+        };
+        y -= if *is_own { 7 } else { 0 };
         body += &format!(
-            "<text x=\"{}\" y=\"{baseline}\" text-anchor=\"end\">{}</text>\
+            "<text x=\"{}\" y=\"{baseline}\" text-anchor=\"end\"{}>{shown}</text>\
              <rect x=\"{left}\" y=\"{y}\" width=\"{width:.1}\" height=\"20\" fill=\"var(--hue-{hue})\"/>\
              <text x=\"{:.1}\" y=\"{baseline}\">{text}</text>",
             left - 8,
-            escape(label),
+            if *is_own { " fill=\"var(--hue-c)\"" } else { "" },
             left as f64 + width + 6.0,
             baseline = y + 15,
         );
+        y += 28;
+        said.push(format!("{}{label}: {text}", if *is_own { "yours, " } else { "" }));
     }
-    let said: Vec<_> = bars.iter().map(|(label, _, text)| format!("{label}: {text}")).collect();
-    let chart = svg(28 * bars.len() + 2, &format!("A bar chart. {}.", said.join("; ")), &body);
-    Ok(format!(
-        "{chart}<figcaption>{} is faster. Recorded on an {}, with {}.</figcaption>",
-        if by_rate { "Longer" } else { "Shorter" },
-        escape(recorded.about("card")?),
-        escape(setting)
-    ))
+    let svg = svg(y - 2, &format!("A bar chart. {}.", said.join("; ")), &body);
+    let (better, card) = (if by_rate { "Longer" } else { "Shorter" }, recorded.about("card")?);
+    Ok(Chart {
+        svg,
+        caption: format!("{better} is faster. Recorded on an {card}, with {setting}."),
+    })
 }

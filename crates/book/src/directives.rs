@@ -2,11 +2,12 @@
 //!
 //! `docs/book.md` lists them. Paths are from the top of the course.
 
-use crate::{charts, explorers, lab_page, quiz, routes, transcripts};
+use crate::{charts, explorers, lab_page, origin, quiz, routes, transcripts};
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use course::recorded::Recorded;
 use course::timing::{show, verdict};
+use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
@@ -14,6 +15,24 @@ pub struct Directive<'p> {
     pub name: &'p str,
     pub arguments: &'p str,
     span: Range<usize>,
+}
+
+/// As it stands between its braces, without the `#`.
+impl fmt::Display for Directive<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {}", self.name, self.arguments)
+    }
+}
+
+/// The text of each directive in the pages and the quizzes.
+pub fn in_all_pages(root: &Path) -> Result<Vec<String>> {
+    let mut all = Vec::new();
+    for path in transcripts::files(&root.join("src"))? {
+        if path.extension().is_some_and(|ending| ending == "md") || path.ends_with("quiz.toml") {
+            all.extend(find(&plain_text::read(path)?).map(|directive| directive.to_string()));
+        }
+    }
+    Ok(all)
 }
 
 pub fn find(page: &str) -> impl Iterator<Item = Directive<'_>> {
@@ -55,7 +74,9 @@ pub fn expand(root: &Path, page: &str) -> (String, Vec<String>) {
     (text + &page[done..], faults)
 }
 
-fn fill(root: &Path, &Directive { name, arguments, .. }: &Directive) -> Result<String> {
+fn fill(root: &Path, directive: &Directive) -> Result<String> {
+    let (&Directive { name, arguments, .. }, whole) = (directive, directive.to_string());
+    let printed = |caption: &str, text: &str| printed(&whole, caption, text);
     let (first, rest) = arguments.split_once(' ').unwrap_or((arguments, ""));
     let recorded = || Recorded::parse(&read(root, "data/recorded.json")?);
     Ok(match name {
@@ -76,8 +97,13 @@ fn fill(root: &Path, &Directive { name, arguments, .. }: &Directive) -> Result<S
         "verdict" => verdict(recorded()?.time(first)?, recorded()?.time(rest)?),
         "rate" => recorded()?.show_rate(first)?.replace(' ', "\u{a0}"),
         "share" => recorded()?.share(first, rest)?,
-        "chart" => format!("<figure>{}</figure>", charts::bars(&recorded()?, first)?),
-        "roofline" => format!("<figure>{}</figure>", charts::roofline(&recorded()?, first)?),
+        "chart" | "roofline" => {
+            let charts::Chart { svg, caption } = charts::of_directive(root, &whole, None)?;
+            let (whole, caption) = (charts::escape(&whole), charts::escape(&caption));
+            format!(
+                "<figure data-chart=\"{whole}\">{svg}<figcaption>{caption}</figcaption></figure>"
+            )
+        }
         "picture" => picture(root, first, rest)?,
         "ptx" => format!("```text\n{}\n```", kernel_ptx(root, first, rest)?),
         "svg" => format!(
@@ -85,6 +111,7 @@ fn fill(root: &Path, &Directive { name, arguments, .. }: &Directive) -> Result<S
             read(root, arguments)?.lines().map(str::trim).collect::<Vec<_>>().join(" ")
         ),
         "labs" => lab_page::labs(arguments)?,
+        "lab" => lab_page::page(&lab::find(arguments)?)?,
         "solutions" => lab_page::solutions(arguments)?,
         "chapters" => routes::overview()?,
         "minutes" => routes::minutes(root, arguments)?,
@@ -94,6 +121,8 @@ fn fill(root: &Path, &Directive { name, arguments, .. }: &Directive) -> Result<S
         "timetable" => routes::timetable(root, arguments)?,
         "quiz" => quiz::render(root, arguments)?,
         "explore" => explorers::kernel(root, arguments)?,
+        "playground" => explorers::playground(root)?,
+        "clone" => origin::how_to_clone(root),
         "occupancy" => explorers::occupancy(arguments)?,
         "choose-route" => "<div class=\"route-chooser\"></div>".into(),
         "progress" => "<div class=\"progress\"></div>".into(),
@@ -114,9 +143,11 @@ pub fn picture(root: &Path, path: &str, alt: &str) -> Result<String> {
     Ok(format!("<img class=\"picture\" alt=\"{alt}\" src=\"data:image/{format};base64,{data}\">"))
 }
 
-fn printed(caption: &str, text: &str) -> String {
+/// A script offers to run the `directive` again, where `cargo book` serves the page.
+fn printed(directive: &str, caption: &str, text: &str) -> String {
+    let directive = charts::escape(directive);
     format!(
-        "<div class=\"printed\"><p>{caption}</p>\n\n```text\n{}\n```\n\n</div>",
+        "<div class=\"printed\" data-rerun=\"{directive}\"><p>{caption}</p>\n\n```text\n{}\n```\n\n</div>",
         text.trim_matches('\n')
     )
 }

@@ -1,15 +1,16 @@
 //! The explorers' places in a page. Each holds a still figure, which a script replaces if it can.
 
 use crate::charts::escape;
-use crate::scenes;
-use anyhow::{Context, Result};
+use crate::directives::read;
+use crate::{documents, scenes};
+use anyhow::{Context, Result, ensure};
 use explorer::occupancy::Block;
-use explorer::{Code, Report};
+use explorer::{Answer, Buffer, Cell, Code, Touch};
 use kernel_builder::{Flavour, Package};
 use std::path::Path;
 
 /// Above so many cells, or so many in a row, they have no room for text. `cells.js` has the same rule.
-const ROOMY: (usize, usize) = (128, 16);
+const ROOMY: (usize, u64) = (128, 16);
 
 fn place(
     kind: &str,
@@ -31,39 +32,41 @@ pub fn kernel(root: &Path, name: &str) -> Result<String> {
     let variant = scene.variants.first().context("it has no variants")?;
     let ptx = Package::of_the_book(root.into())?
         .ptx(&format!("kernels/device/{}.rs", variant.module), Flavour::Optimised)?;
-    let report = scene
-        .launch
-        .run(&Code { sources: ptx.sources()?, ptx: ptx.text, checking: None }, variant)?;
-    let pictures: String =
-        (0..report.buffers.len()).map(|buffer| picture(&report, buffer)).collect();
+    let code = Code { sources: ptx.sources()?, ptx: ptx.text, checking: None };
+    let report = scene.launch.run(&code, variant, None)?;
+    ensure!(report.answer == Answer::Right, "its first launch gives {:?}", report.answer);
+    let mut buffers: Vec<&Buffer> = report.buffers.iter().collect();
+    // Shared memory goes between the first argument and the rest, as the data does.
+    buffers[1..].sort_by_key(|buffer| !buffer.is_shared);
+    let pictures: String = buffers.iter().map(|buffer| picture(buffer, report.threads)).collect();
     let caption = format!(
-        "A trace of <code>{}</code> with a grid of {} and blocks of {}. Each cell has the colour of the last warp to touch it; where there \
-         is room, it shows its value and that thread, as block:thread.",
+        "A trace of <code>{}</code> with a grid of {} and blocks of {}. Each cell has the colour of the last warp to touch it, as \
+         an outline if it read and filled if it wrote. Where there is room, it shows its value and that thread, as block:thread.",
         variant.kernel, scene.launch.grid, scene.launch.block
     );
     place("scene", &scene, &format!("<div class=\"buffers\">{pictures}</div>"), &caption)
 }
 
-fn picture(report: &Report, number: usize) -> String {
-    let buffer = &report.buffers[number];
-    let mut last = vec![None; buffer.values.len()];
-    for step in report.steps.iter().filter(|step| !buffer.is_shared || step.block == 0) {
-        for (thread, cell) in step
-            .accesses
-            .iter()
-            .filter(|access| access.buffer == number)
-            .flat_map(|access| &access.cells)
-        {
-            last.get_mut(*cell as usize).into_iter().for_each(|last| *last = Some((step, thread)));
-        }
-    }
-    let is_roomy = last.len() <= ROOMY.0 && buffer.columns.is_none_or(|columns| columns <= ROOMY.1);
-    let cell = |(last, value): (&Option<(&explorer::Step, &u64)>, &String)| {
-        let (class, who) = last
-            .map(|(step, thread)| {
-                (format!(" class=\"w{}\"", step.colour % 6), format!("{}:{thread}", step.block))
-            })
-            .unwrap_or_default();
+/// Its still is the file that it starts with.
+pub fn playground(root: &Path) -> Result<String> {
+    let start = read(root, documents::PLAYGROUND)?;
+    Ok(format!(
+        "<div class=\"playground\"><div class=\"still\">\n\n```rust\n{}\n```\n\n\
+         To change this and run it, open the book in [the workbench](../welcome/workbench.md).\n\n</div></div>",
+        start.trim_end()
+    ))
+}
+
+/// `threads` are those of a block.
+fn picture(buffer: &Buffer, threads: u64) -> String {
+    let is_roomy = buffer.end.len() <= ROOMY.0 && buffer.columns.is_none_or(|it| it <= ROOMY.1);
+    let cell = |Cell { value, by }: &Cell| {
+        let touched = |&Touch { block, thread, writes }: &Touch| {
+            let colour = (u64::from(block) * threads.div_ceil(32) + u64::from(thread) / 32) % 6;
+            let verb = if writes { "written" } else { "read" };
+            (format!(" class=\"w{colour} {verb}\""), format!("{block}:{thread}"))
+        };
+        let (class, who) = by.as_ref().map(touched).unwrap_or_default();
         if is_roomy {
             format!("<span{class}>{}<small>{who}</small></span>", escape(value))
         } else {
@@ -77,10 +80,10 @@ fn picture(report: &Report, number: usize) -> String {
         if !is_roomy && buffer.columns.is_some() { " square" } else { "" },
         escape(&buffer.name),
         if buffer.is_shared { ", shared memory of block 0" } else { "" },
-        last.iter().flatten().count(),
+        buffer.end.iter().filter(|cell| cell.by.is_some()).count(),
         buffer.len,
         columns.map(|columns| format!(" style=\"--columns: {columns}\"")).unwrap_or_default(),
-        last.iter().zip(&buffer.values).map(cell).collect::<String>()
+        buffer.end.iter().map(cell).collect::<String>()
     )
 }
 
@@ -95,9 +98,10 @@ pub fn occupancy(arguments: &str) -> Result<String> {
     );
     let block = Block { threads, registers, shared };
     let row = |card: &explorer::occupancy::Card| {
+        let percent = card.percent.map_or("launch refused".into(), |share| format!("{share}%"));
         format!(
-            "<tr><td>{}</td><td>{}</td><td>{}%</td><td>{}</td></tr>",
-            card.name, card.blocks, card.percent, card.limit
+            "<tr><td>{}</td><td>{}</td><td>{percent}</td><td>{}</td></tr>",
+            card.name, card.blocks, card.limit
         )
     };
     let rows: String = block.on_each_card()?.iter().map(row).collect();

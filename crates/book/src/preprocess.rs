@@ -1,13 +1,15 @@
 //! Fills in each page's directives, checks its links, and adds links to its neighbours.
 
 use crate::glossary::{self, Glossary};
-use crate::{assets, directives, jargon, links, maths, routes};
+use crate::{assets, directives, jargon, lab_page, links, maths, routes};
 use anyhow::{Result, bail};
 use mdbook_preprocessor::book::{Book, Chapter};
 use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
 use std::collections::BTreeMap;
 
 const EXPLORER: &str = "class=\"explorer\"";
+/// What it becomes where the simulator could not be built.
+pub const UNBUILT: &str = "class=\"explorer unbuilt\"";
 
 pub struct Course;
 
@@ -17,6 +19,7 @@ impl Preprocessor for Course {
     }
 
     fn run(&self, context: &PreprocessorContext, mut book: Book) -> Result<Book> {
+        lab_page::add_pages(&mut book)?;
         let (mut pages, mut errors) = (BTreeMap::new(), Vec::new());
         let glossary = book.chapters().find(|chapter| path(chapter) == glossary::PAGE);
         let glossary = Glossary::parse(glossary.map_or("", |page| &page.content));
@@ -53,9 +56,7 @@ impl Preprocessor for Course {
             eprintln!(
                 "warning: the explorers could not be built, so the book has still figures in their place.\n{error:#}"
             );
-            pages
-                .values_mut()
-                .for_each(|page| *page = page.replace(EXPLORER, "class=\"explorer unbuilt\""));
+            pages.values_mut().for_each(|page| *page = page.replace(EXPLORER, UNBUILT));
         }
         let order: Vec<(String, String)> =
             book.chapters().map(|chapter| (path(chapter), title(chapter))).collect();
@@ -92,7 +93,8 @@ fn neighbours(order: &[(String, String)], at: usize) -> String {
     let links =
         [link(at.checked_sub(1), "prev", "← Previous"), link(Some(at + 1), "next", "Next →")];
     format!(
-        r#"<nav class="page-links" aria-label="Previous and next page">{}</nav>"#,
+        r#"<nav class="page-links" aria-label="Previous and next page" data-page="{}">{}</nav>"#,
+        order[at].0,
         links.into_iter().flatten().collect::<String>()
     )
 }

@@ -2,7 +2,7 @@
 
 use crate::directives::read;
 use anyhow::{Context, Result};
-use explorer::{Launch, Variant};
+use explorer::{Launch, Reference, Variant};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -19,8 +19,21 @@ struct Entry {
     arguments: String,
     #[serde(default)]
     columns: BTreeMap<String, String>,
-    /// Each is a label, `module::kernel`, and its own arguments if it has any.
-    variants: Vec<Vec<String>>,
+    reference: Reference,
+    #[serde(default)]
+    shows_sectors: bool,
+    variants: Vec<Choice>,
+}
+
+/// One of an entry's kernels. What it leaves out, it takes from the entry.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Choice {
+    label: String,
+    /// `module::kernel`.
+    kernel: String,
+    arguments: Option<String>,
+    reference: Option<Reference>,
 }
 
 fn usual_most() -> u64 {
@@ -29,6 +42,8 @@ fn usual_most() -> u64 {
 
 #[derive(Serialize)]
 pub struct Scene {
+    pub name: String,
+    pub shows_sectors: bool,
     pub launch: Launch,
     /// `None` if there is no size to change.
     pub size_name: Option<String>,
@@ -37,28 +52,33 @@ pub struct Scene {
 
 pub fn all(root: &Path) -> Result<BTreeMap<String, Scene>> {
     let entries: BTreeMap<String, Entry> = toml::from_str(&read(root, "src/explorers.toml")?)?;
-    entries.into_iter().map(|(name, entry)| Ok((name, entry.scene()?))).collect()
+    entries.into_iter().map(|(name, entry)| Ok((name.clone(), entry.scene(name)?))).collect()
+}
+
+pub fn has_module(root: &Path, scene: &str, module: &str) -> Result<bool> {
+    let variants = all(root)?.remove(scene).map(|scene| scene.variants).unwrap_or_default();
+    Ok(variants.iter().any(|variant| variant.module == module))
 }
 
 impl Entry {
-    fn scene(self) -> Result<Scene> {
-        let variant = |words: &Vec<String>| {
-            let (module, kernel) = words
-                .get(1)
-                .and_then(|path| path.split_once("::"))
-                .with_context(|| format!("{words:?} names no `module::kernel`"))?;
-            let (label, arguments) =
-                (words[0].clone(), words.get(2).unwrap_or(&self.arguments).clone());
+    fn scene(self, name: String) -> Result<Scene> {
+        let variant = |Choice { label, kernel: path, arguments, reference }: &Choice| {
+            let (module, kernel) = path
+                .split_once("::")
+                .with_context(|| format!("`{path}` is no `module::kernel`"))?;
             Ok(Variant {
-                label,
+                label: label.clone(),
                 module: module.into(),
                 kernel: kernel.into(),
-                arguments,
+                arguments: arguments.as_ref().unwrap_or(&self.arguments).clone(),
+                reference: Some(reference.unwrap_or(self.reference)),
                 columns: self.columns.clone(),
                 most_size: self.most_size,
             })
         };
         Ok(Scene {
+            name,
+            shows_sectors: self.shows_sectors,
             variants: self.variants.iter().map(variant).collect::<Result<_>>()?,
             size_name: self.size.map(|_| self.size_name.unwrap_or("size".into())),
             launch: Launch {

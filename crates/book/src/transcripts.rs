@@ -21,15 +21,18 @@ fn load(root: &Path, name: &str) -> Result<String> {
 /// What a chapter printed under one heading, or before the first if `title` is empty.
 pub fn section(root: &Path, chapter: &str, title: &str) -> Result<String> {
     let text = load(root, chapter)?;
-    let start = if title.is_empty() {
-        Some(("", &*text))
-    } else {
-        text.split_once(&format!("== {title} ==\n"))
-    };
-    let (_, rest) = start.with_context(|| {
+    let section = section_of(&text, title).with_context(|| {
         format!("{chapter} printed no section `{title}`; is `cargo book record` due?")
     })?;
-    Ok(rest.split("\n== ").next().unwrap_or(rest).to_owned())
+    Ok(section.to_owned())
+}
+
+pub fn section_of<'t>(printed: &'t str, title: &str) -> Option<&'t str> {
+    let rest = match title {
+        "" => printed,
+        _ => printed.split_once(&format!("== {title} ==\n"))?.1,
+    };
+    rest.split("\n== ").next()
 }
 
 pub fn of_run(root: &Path, arguments: &str) -> Result<String> {
@@ -49,9 +52,9 @@ fn of_command(root: &Path, command: &str) -> Result<String> {
     Ok(rest.split("\n$ ").next().unwrap_or(rest).to_owned())
 }
 
-fn judged(arguments: &str) -> Result<String> {
+pub fn judged(arguments: &str) -> Result<String> {
     let (name, file) = arguments.split_once(' ').context("name a lab, and then a file")?;
-    match checker::check_file(&lab::find(name)?, Path::new(file), None, checker::TIME_LIMIT)? {
+    match checker::check_file(&lab::find(name)?, Path::new(file), checker::TIME_LIMIT)? {
         Verdict::Passed(pass) => Ok(pass.summary),
         Verdict::Failed(reason) => Ok(reason),
         Verdict::NotStarted => bail!("{file} was not checked"),
@@ -103,21 +106,13 @@ fn run_everything(root: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
     }
     let lab =
         programs.iter().find(|program| program.name == "lab").context("cargo built no `lab`")?;
-    for path in files(&root.join("src"))?
-        .into_iter()
-        .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
-    {
-        let page = fs::read_to_string(path)?;
-        for directive in directives::find(&page).filter(|directive| directive.name == "judged") {
-            runs.insert(format!("judged {}", directive.arguments), judged(directive.arguments)?);
-        }
-        for directive in directives::find(&page).filter(|directive| directive.name == "run") {
-            let words: Vec<&str> = ["run"]
-                .into_iter()
-                .chain(directive.arguments.split_whitespace())
-                .chain(["--device", "sim"])
-                .collect();
-            runs.insert(as_typed(directive.arguments), output(root, &lab.path, &words, &[0, 1])?);
+    for directive in directives::in_all_pages(root)? {
+        if let Some(arguments) = directive.strip_prefix("judged ") {
+            runs.insert(directive.clone(), judged(arguments)?);
+        } else if let Some(arguments) = directive.strip_prefix("run ") {
+            let words: Vec<&str> =
+                directive.split_whitespace().chain(["--device", "sim"]).collect();
+            runs.insert(as_typed(arguments), output(root, &lab.path, &words, &[0, 1])?);
         }
     }
     let runs = runs.iter().map(|(command, printed)| format!("$ {command}\n{printed}\n"));

@@ -18,10 +18,11 @@ pub struct Card {
     pub name: &'static str,
     pub blocks: u32,
     pub warps: u32,
-    pub percent: f64,
+    /// `None` where not one block fits, so that the launch would be refused.
+    pub percent: Option<f64>,
     pub limit: String,
     /// The occupancy for blocks of 32 threads, 64, and so on to 1,024.
-    pub sweep: Vec<f64>,
+    pub sweep: Vec<Option<f64>>,
 }
 
 impl Block {
@@ -32,8 +33,10 @@ impl Block {
             shared_bytes: whole("shared memory", &self.shared, 1 << 18)? as u32,
         };
         let card = |(name, card): (&'static str, Multiprocessor)| {
-            let percent =
-                |threads| (100.0 * card.occupancy(Needs { threads, ..needs }).share).round();
+            let percent = |threads| {
+                let occupancy = card.occupancy(Needs { threads, ..needs });
+                (occupancy.blocks > 0).then(|| (100.0 * occupancy.share).round())
+            };
             let (own, sweep) =
                 (card.occupancy(needs), (1..=32).map(|warps| percent(32 * warps)).collect());
             Card {

@@ -1,38 +1,62 @@
 //! A run, in the form that a page draws. `web/modules/types.js` describes the same.
 
+use crate::buffer::Buffer;
 use crate::launch::Code;
-use crate::listing::{self, Line};
+use crate::listing::{Line, Source};
+use crate::recorder::{Focus, Recorder, Step};
+use anyhow::Result;
 use serde::Serialize;
-use simulator::arguments::Array;
-use simulator::{AccessKind, Dim3, Kernel, LaunchConfig, Memory, Outcome, Thread, Touch};
-use std::collections::{BTreeMap, BTreeSet};
+use simulator::watch::Area;
+use simulator::{Builds, Dim3, LaunchConfig, Memory, Options, Outcome};
+use std::collections::BTreeSet;
 
-/// A buffer's picture stops after so many cells.
-const MOST_CELLS: usize = 1088;
-
+/// A launch that is ready to go.
 pub(crate) struct Run<'r> {
     pub code: &'r Code,
-    pub kernel: &'r Kernel,
-    pub config: LaunchConfig,
-    pub outcome: Outcome,
+    pub builds: Builds,
     pub memory: Memory,
-    /// Each with its name and address.
-    pub buffers: Vec<(String, Array, u64)>,
-    pub columns: BTreeMap<String, usize>,
-    pub command: String,
+    pub kernel: &'r str,
+    pub config: LaunchConfig,
+    pub parameters: Vec<Vec<u8>>,
+    pub arguments: Vec<Area>,
+    pub max_steps: u64,
+    /// The address of each cell whose right value is known, and that value.
+    pub expected: Vec<(u64, String)>,
+    /// Whether what a cell shows will do for its right value.
+    pub agrees: fn(&str, &str) -> bool,
 }
 
 #[derive(Serialize)]
 pub struct Report {
-    /// The same launch at a terminal.
-    pub command: String,
+    /// The same launch at a terminal, where there is such a command.
+    pub command: Option<String>,
     pub listing: Vec<Line>,
     pub buffers: Vec<Buffer>,
     pub steps: Vec<Step>,
+    pub blocks: u64,
+    /// In each block.
+    pub threads: u64,
+    /// The block that the steps start with.
+    pub first_block: u32,
     /// Whether the launch went on after the last step.
     pub is_cut: bool,
+    /// The step at which it first goes wrong.
+    pub trouble: Option<usize>,
+    pub answer: Answer,
     pub findings: Vec<Finding>,
     pub counters: Vec<(String, u64)>,
+    /// What the kernel printed.
+    pub output: String,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Answer {
+    /// There is nothing to compare it with.
+    Unknown,
+    Right,
+    /// Such as "total[0] should be 1000, but is 256".
+    Wrong(String),
 }
 
 #[derive(Serialize)]
@@ -44,182 +68,154 @@ pub struct Finding {
     pub kind: &'static str,
 }
 
-#[derive(Serialize)]
-pub struct Buffer {
-    pub name: String,
-    pub is_shared: bool,
-    pub len: usize,
-    pub columns: Option<usize>,
-    /// What the first cells hold at the end: `_` if never written. Shared memory is gone by then.
-    pub values: Vec<String>,
-    #[serde(skip)]
-    cell_bytes: u64,
-}
-
-/// Some lanes of one warp, on one line.
-#[derive(Serialize)]
-pub struct Step {
-    pub line: usize,
-    pub block: u64,
-    pub warp: u64,
-    /// A number of its own for each warp of the launch.
-    pub colour: u64,
-    pub lanes: u32,
-    pub accesses: Vec<Access>,
-}
-
-#[derive(Serialize)]
-pub struct Access {
-    pub buffer: usize,
-    pub writes: bool,
-    /// Each thread's number in its block, and its cell.
-    pub cells: Vec<(u64, u64)>,
-    /// Such as "reads input: 2 sectors (0, 1)".
-    pub words: String,
-}
-
-impl Report {
-    pub(crate) fn of(run: Run) -> Self {
-        let (outcome, trace) = (&run.outcome, &run.outcome.trace);
-        let places =
-            trace.strides.iter().map(|stride| &stride.location).chain([&run.kernel.location]);
-        let listing = listing::around(places, &run.code.sources);
-        let line = |at: &simulator::Location| {
-            listing.iter().position(|line| line.number == at.line && line.file == at.file)
-        };
-        let (buffers, mut steps) = (run.buffers(), Vec::new());
-        for (at, stride) in trace.strides.iter().enumerate() {
-            let end = trace.strides.get(at + 1).map_or(trace.touches.len(), |next| next.touches);
-            let requests =
-                trace.touches[stride.touches..end].chunk_by(|a, b| a.request == b.request);
-            let accesses = requests.filter_map(|touches| run.access(touches, &buffers)).collect();
-            let (block, warp) = (run.block(stride.first), run.thread(stride.first) / 32);
-            let colour = block * run.config.block_dim.count().div_ceil(32) + warp;
-            steps.extend(line(&stride.location).map(|line| Step {
-                line,
-                block,
-                warp,
-                colour,
-                lanes: stride.lanes,
-                accesses,
-            }));
-        }
-        let finding = |finding: &simulator::Finding| Finding {
-            is_error: finding.is_error(),
-            lines: [&finding.location]
-                .into_iter()
-                .chain(finding.related.iter().map(|other| &other.0))
-                .filter_map(line)
-                .collect(),
-            text: finding.render(&run.code.sources, false),
-            kind: finding.kind.name(),
-        };
-        let findings = outcome.findings.iter().map(finding).collect();
-        let counters = outcome.counters.named().into_iter().filter(|(_, count)| *count > 0);
-        let counters = counters.map(|(name, count)| (name.replace('_', " "), count)).collect();
-        Self {
-            is_cut: trace.is_cut,
-            command: run.command,
-            listing,
-            buffers,
-            steps,
-            findings,
-            counters,
-        }
-    }
-}
-
-fn number(at: Dim3, of: Dim3) -> u64 {
-    (u64::from(at.z) * u64::from(of.y) + u64::from(at.y)) * u64::from(of.x) + u64::from(at.x)
+/// One run, with one part of it kept.
+struct Take {
+    outcome: Outcome,
+    buffers: Vec<Buffer>,
+    steps: Vec<Step>,
+    is_cut: bool,
+    answer: Answer,
+    trouble: Option<usize>,
+    /// What to keep instead, if this has missed where it goes wrong.
+    better: Focus,
 }
 
 impl Run<'_> {
-    fn block(&self, thread: Thread) -> u64 {
-        number(thread.block, self.config.grid_dim)
-    }
-
-    fn thread(&self, thread: Thread) -> u64 {
-        number(thread.thread, self.config.block_dim)
-    }
-
-    /// The arguments, with the shared variables after the first.
-    fn buffers(&self) -> Vec<Buffer> {
-        let buffer = |name: &str,
-                      is_shared,
-                      (len, cell_bytes): (usize, u64),
-                      value: &dyn Fn(usize) -> String| {
-            let (columns, values) = (
-                self.columns.get(name).copied().filter(|columns| *columns > 0),
-                (0..len.min(MOST_CELLS)).map(value).collect(),
-            );
-            Buffer { name: name.into(), is_shared, len, columns, values, cell_bytes }
-        };
-        let global = |(name, array, address): &(String, Array, u64)| {
-            let size = array.number.bytes;
-            buffer(name, false, (array.num_bytes() / size, size as u64), &|cell| match address
-                + (cell * size) as u64
-            {
-                at if self.memory.is_written(at, size) => {
-                    array.number.show(self.memory.read(at, size)).trim_end_matches(".0").into()
-                }
-                _ => "_".into(),
-            })
-        };
-        let mut ends = BTreeMap::new();
-        for touch in self.outcome.trace.touches.iter().filter(|touch| touch.is_shared) {
-            let end = ends.entry(&touch.buffer).or_insert(0);
-            *end = (touch.offset + touch.bytes).div_ceil(4).max(*end);
+    /// The steps start with `first_block`; or else with block 0, unless they would then miss a mistake.
+    pub fn report(&self, first_block: Option<u32>) -> Result<Report> {
+        let source = Source::new(&self.code.sources);
+        let mut focus = Focus { block: first_block.unwrap_or(0), address: None };
+        let mut take = self.take(&source, focus)?;
+        let better = Focus { block: first_block.unwrap_or(take.better.block), ..take.better };
+        if better != focus {
+            focus = better;
+            take = self.take(&source, focus)?;
         }
-        let mut all: Vec<Buffer> = self.buffers.iter().map(global).collect();
-        let shared = ends
-            .into_iter()
-            .map(|(name, words)| buffer(name, true, (words as usize, 4), &|_| String::new()));
-        let after_first = all.len().min(1);
-        all.splice(after_first..after_first, shared);
-        all
-    }
+        let Take { outcome, buffers, mut steps, is_cut, answer, trouble, .. } = take;
 
-    fn access(&self, touches: &[Touch], buffers: &[Buffer]) -> Option<Access> {
-        let Touch { buffer: name, is_shared, kind, cost, .. } = &touches[0];
-        let buffer = buffers
-            .iter()
-            .position(|buffer| buffer.name == *name && buffer.is_shared == *is_shared)?;
-        let size = buffers[buffer].cell_bytes;
-        let own = |touch: &Touch| {
-            let thread = self.thread(touch.thread);
-            (touch.offset / size..(touch.offset + touch.bytes).div_ceil(size))
-                .map(move |cell| (thread, cell))
+        let lines_of = |finding: &simulator::Finding| {
+            let related = finding.related.iter().map(|(location, _)| location);
+            let places = [&finding.location].into_iter().chain(related);
+            places.filter_map(|location| source.line_at(location)).collect::<Vec<_>>()
         };
-        let units: BTreeSet<u64> = touches
-            .iter()
-            .map(|touch| if *is_shared { touch.offset / 4 % 32 } else { touch.offset / 32 })
-            .collect();
-        let count =
-            |count: u64, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        let mut list: Vec<String> = units.iter().map(u64::to_string).collect();
-        if list.len() > 6 {
-            list.splice(3..list.len() - 1, ["…".into()]);
+        let faulty: Vec<Vec<usize>> = outcome.findings.iter().map(lines_of).collect();
+        let mut used: BTreeSet<usize> = steps.iter().flat_map(|step| step.lines.clone()).collect();
+        used.extend(faulty.iter().flatten());
+        used.extend(
+            source.line_at(&self.builds.optimised.interface().kernel(self.kernel)?.location),
+        );
+        let (places, listing): (Vec<usize>, Vec<Line>) = source.listing(&used).into_iter().unzip();
+        let in_listing = |line: usize| places.partition_point(|place| *place < line);
+        for step in &mut steps {
+            step.lines = in_listing(step.lines.start)..in_listing(step.lines.end);
         }
-        let (verb, price) = match (kind, is_shared) {
-            (AccessKind::Atomic, _) => ("updates", count(touches.len() as u64, "atomic")),
-            (kind, _) => (
-                if *kind == AccessKind::Read { "reads" } else { "writes" },
-                match is_shared {
-                    true => format!(
-                        "{} on {} ({})",
-                        count(*cost, "wavefront"),
-                        count(units.len() as u64, "bank"),
-                        list.join(", ")
-                    ),
-                    false => format!("{} ({})", count(*cost, "sector"), list.join(", ")),
-                },
-            ),
+        let finding = |(finding, lines): (&simulator::Finding, Vec<usize>)| Finding {
+            is_error: finding.is_error(),
+            lines: lines.into_iter().map(in_listing).collect(),
+            text: finding.render(&self.code.sources, false),
+            kind: finding.kind.name(),
         };
-        Some(Access {
-            buffer,
-            writes: *kind != AccessKind::Read,
-            cells: touches.iter().flat_map(own).collect(),
-            words: format!("{verb} {name}: {price}"),
+        let counters = outcome.counters.named().into_iter().filter(|(_, count)| *count > 0);
+        Ok(Report {
+            command: None,
+            findings: outcome.findings.iter().zip(faulty).map(finding).collect(),
+            counters: counters.map(|(name, count)| (name.replace('_', " "), count)).collect(),
+            output: outcome.output,
+            blocks: self.config.grid_dim.count(),
+            threads: self.config.block_dim.count(),
+            first_block: focus.block,
+            listing,
+            buffers,
+            steps,
+            is_cut,
+            trouble,
+            answer,
         })
     }
+
+    fn take(&self, source: &Source, focus: Focus) -> Result<Take> {
+        let mut memory = self.memory.clone();
+        let mut recorder = Recorder::new(source, &self.memory, &self.arguments, focus);
+        let options = Options { max_steps: self.max_steps, ..Options::checked() };
+        let Self { builds, kernel, config, parameters, .. } = self;
+        let watcher = &mut |event: simulator::watch::Event| recorder.note(event);
+        let outcome = builds.watch(&mut memory, kernel, *config, parameters, options, watcher)?;
+        let Recorder { mut buffers, mut steps, is_cut, first_mistakes, .. } = recorder;
+        buffers.iter_mut().for_each(|buffer| buffer.finish(&memory));
+        let (answer, first_wrong) = self.compare(&mut buffers, &memory);
+
+        // One mistake may only be the result of another, and then it has no finding.
+        let is_found = |kind: &str| outcome.findings.iter().any(|it| it.kind.name() == kind);
+        steps.iter_mut().for_each(|step| step.mistakes.retain(|mistake| is_found(mistake.kind)));
+        let mistake = first_mistakes.into_iter().find(|(kind, _)| is_found(kind));
+        let (trouble, culprit) = match (mistake, first_wrong) {
+            (Some((_, culprit)), _) => {
+                (steps.iter().position(|it| !it.mistakes.is_empty()), culprit)
+            }
+            (None, Some(address)) => {
+                let writer = outcome.writers.of(address).map(|(thread, _)| thread.block);
+                let block = writer.map_or(0, |block| number(block, config.grid_dim));
+                (last_write(&steps, &buffers, address), Focus { block, address: Some(address) })
+            }
+            (None, None) => (None, Focus::default()),
+        };
+        let is_hidden = |address: &u64| {
+            let hides =
+                |buffer: &Buffer| Some(!buffer.drawn().contains(&buffer.cell_at(*address)?));
+            buffers.iter().find_map(hides).unwrap_or(false)
+        };
+        let better = Focus {
+            block: if is_cut && trouble.is_none() { culprit.block } else { 0 },
+            address: culprit.address.filter(is_hidden),
+        };
+        Ok(Take { outcome, buffers, steps, is_cut, answer, trouble, better })
+    }
+
+    /// Marks the wrong cells, and gives the address of the first.
+    fn compare(&self, buffers: &mut [Buffer], memory: &Memory) -> (Answer, Option<u64>) {
+        let (mut first, mut wrong_cells) = (None, 0);
+        for (address, right) in &self.expected {
+            let in_buffer = |buffer: &Buffer| buffer.cell_at(*address).is_some();
+            let Some(buffer) = buffers.iter_mut().find(|buffer| in_buffer(buffer)) else {
+                continue;
+            };
+            let cell = buffer.cell_at(*address).unwrap_or_default();
+            let value = buffer.value_in(memory, cell);
+            if (self.agrees)(&value, right) {
+                continue;
+            }
+            wrong_cells += 1;
+            first.get_or_insert_with(|| {
+                let found =
+                    if value == "_" { "was never written".into() } else { format!("is {value}") };
+                (*address, format!("{}[{cell}] should be {right}, but {found}", buffer.name))
+            });
+            if buffer.drawn().contains(&cell) {
+                buffer.wrong.insert(cell, right.clone());
+            }
+        }
+        match first {
+            None if self.expected.is_empty() => (Answer::Unknown, None),
+            None => (Answer::Right, None),
+            Some((address, words)) if wrong_cells == 1 => (Answer::Wrong(words), Some(address)),
+            Some((address, words)) => (
+                Answer::Wrong(format!("{words}; {wrong_cells} cells are wrong in all")),
+                Some(address),
+            ),
+        }
+    }
+}
+
+/// The last step that writes to `address`.
+fn last_write(steps: &[Step], buffers: &[Buffer], address: u64) -> Option<usize> {
+    steps.iter().rposition(|step| {
+        step.accesses.iter().filter(|access| access.writes).any(|access| {
+            let wanted = buffers[access.buffer].cell_at(address);
+            access.cells.iter().any(|(_, cell, _)| Some(*cell) == wanted)
+        })
+    })
+}
+
+fn number(at: Dim3, of: Dim3) -> u32 {
+    (at.z * of.y + at.y) * of.x + at.x
 }

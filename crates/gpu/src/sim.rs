@@ -4,9 +4,10 @@ use crate::buffer::Source;
 use crate::device::Properties;
 use crate::error::{Error, Failure, Result, Sources};
 use crate::graph::Launch;
+use crate::kept::{KeptLaunch, MOST_KEPT};
 use crate::module::Code;
 use simulator::{AccessKind, Finding, Location, Reach, Stamp, StreamOrder, Timeline, Work};
-use simulator::{LaunchConfig, Memory, Options, Outcome, limits};
+use simulator::{LaunchConfig, Memory, Options, Outcome, RustParameter, limits};
 use std::sync::Arc;
 
 /// What a finding calls the copies that cross to the host's memory.
@@ -29,6 +30,31 @@ pub(crate) fn properties() -> Properties {
 pub(crate) struct Builds {
     pub modules: simulator::Builds,
     sources: Sources,
+    ptx: Arc<str>,
+    checking_ptx: Option<Arc<str>>,
+}
+
+impl Builds {
+    fn keep(&self, launch: &Launch, memory: &Memory) -> KeptLaunch {
+        let value = |variable: &RustParameter| {
+            let address = *self.modules.addresses_of(&variable.name).first()?;
+            Some((
+                variable.name.clone(),
+                memory.read(address, variable.element_bytes as usize).into(),
+            ))
+        };
+        KeptLaunch {
+            ptx: self.ptx.clone(),
+            checking_ptx: self.checking_ptx.clone(),
+            sources: self.sources.to_vec(),
+            kernel: launch.name.clone(),
+            config: launch.config,
+            parameters: launch.parameters.clone(),
+            statics: self.modules.optimised.interface().statics.iter().filter_map(value).collect(),
+            memory: memory.clone(),
+            has_findings: false,
+        }
+    }
 }
 
 struct Queued {
@@ -56,12 +82,15 @@ pub(crate) struct Simulator {
     error: Option<Error>,
     /// There while a log is being kept.
     seen: Option<Seen>,
+    /// There while launches are being kept.
+    pub kept: Option<Vec<KeptLaunch>>,
 }
 
 impl Simulator {
     pub fn load(&mut self, code: &Code, sources: &Sources) -> Result<Builds> {
         let modules = simulator::Builds::load(code.ptx, code.checking_ptx, &mut self.memory)?;
-        Ok(Builds { modules, sources: sources.clone() })
+        let (ptx, checking_ptx) = (code.ptx.into(), code.checking_ptx.map(Arc::from));
+        Ok(Builds { modules, sources: sources.clone(), ptx, checking_ptx })
     }
 
     pub fn queue(&mut self, stream: usize, builds: &Arc<Builds>, launch: Launch) {
@@ -154,12 +183,20 @@ impl Simulator {
 
     fn run_queue(&mut self) {
         for Queued { builds, launch, options, stamp } in std::mem::take(&mut self.queue) {
-            let Launch { name, config, parameters, given, .. } = launch;
+            self.memory.given = launch.given.clone();
+            let before = self.kept.is_some().then(|| builds.keep(&launch, &self.memory));
+            let Launch { name, config, parameters, .. } = launch;
             let options =
                 Options { footprint: options.checks && self.order.has_several(), ..options };
-            self.memory.given = given;
             let outcome =
                 builds.modules.launch(&mut self.memory, &name, config, &parameters, options);
+            if let Some((kept, before)) = self.kept.as_mut().zip(before) {
+                let has_findings = outcome.as_ref().is_ok_and(|it| !it.findings.is_empty());
+                let is_first_found = has_findings && kept.iter().all(|other| !other.has_findings);
+                if kept.len() < MOST_KEPT || is_first_found {
+                    kept.push(KeptLaunch { has_findings, ..before });
+                }
+            }
             let result = outcome.map_err(Error::from).and_then(|mut outcome| {
                 let (what, reaches) =
                     (format!("the kernel `{name}`"), std::mem::take(&mut outcome.footprint));

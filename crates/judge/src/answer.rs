@@ -142,18 +142,19 @@ impl<'a> Answer<'a> {
             let Some(mismatch) = first_mismatch(expected, &actual, case.tolerance) else {
                 return Ok(());
             };
-            let writer = match (&mismatch, seen.outcomes.last()) {
-                (Mismatch::Element { index, .. }, Some(outcome)) => {
-                    outcome.writers.of(output.device_ptr() + (index * size_of::<T>()) as u64)
-                }
-                _ => None,
-            };
+            let mut writer = None;
+            if let Mismatch::Element { index, expected, .. } = &mismatch {
+                let address = output.device_ptr() + (index * size_of::<T>()) as u64;
+                writer = seen.outcomes.last().and_then(|outcome| outcome.writers.of(address));
+                self.trial.clues().wrong = Some((address, format!("{expected:?}")));
+            }
             let mismatch = case.describe(&mismatch);
             match writer {
                 Some((thread, location)) => bail!("{mismatch}\n{thread} wrote it, at {location}"),
                 None => bail!("{mismatch}"),
             }
         };
+        self.trial.clues().columns = case.columns.filter(|columns| *columns > 0);
         self.trial.case(&case.to_string(), launch, right, technique)
     }
 }

@@ -9,6 +9,7 @@ mod inputs;
 mod measure;
 pub mod parallel;
 mod program;
+mod replay;
 pub mod technique;
 mod trial;
 
@@ -18,5 +19,6 @@ pub use expect::{expect_close, expect_values};
 pub use inputs::{LONG, SHAPES, SIZES, random, random_bytes, random_whole};
 pub use measure::{Line, Measure, Seen};
 pub use program::{Aim, Order, PASSED, Report, Submission, host_lab, kernel_lab, on_each_device};
+pub use replay::{FailedCase, SavedLaunch};
 pub use testing::checked_simulator;
 pub use trial::Trial;

@@ -26,6 +26,8 @@ pub struct Order {
     pub is_project: bool,
     /// A folder for the reader's pictures.
     pub pictures: Option<PathBuf>,
+    /// Where to save the [`FailedCase`](crate::FailedCase), if a page is to step through it.
+    pub failed_case: Option<PathBuf>,
     /// Where the [`Report`] goes.
     pub report: PathBuf,
 }

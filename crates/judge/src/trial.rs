@@ -4,10 +4,11 @@ use crate::inputs::{LONG, SHAPES, SIZES};
 use crate::measure::{Measure, Seen};
 use crate::parallel;
 use crate::program::{Aim, Order, Report};
+use crate::replay::{Clues, FailedCase};
 use crate::technique::IdleLanes;
 use anyhow::{Context, Error, Result, anyhow, bail};
 use gpu::{Device, Finding, Kind};
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -32,6 +33,8 @@ pub(crate) struct Record {
     pub is_on_a_gpu: bool,
     /// The first technique that was missed. It waits until every result is known to be right.
     pub missed: RefCell<Option<Error>>,
+    /// What the check has said of the case in hand, for a page to show.
+    pub clues: RefCell<Clues>,
 }
 
 impl Deref for Trial<'_> {
@@ -75,6 +78,28 @@ impl<'t> Trial<'t> {
     /// Runs the answer, and judges whether it is `right`, whether it is parallel, and whether it
     /// has the `technique` that its task names. A benchmark then calls `run` again.
     pub fn case<T, E: Into<Error>>(
+        &self,
+        given: &str,
+        run: impl FnMut() -> Result<T, E>,
+        right: impl FnOnce(T, &Seen) -> Result<()>,
+        technique: impl FnOnce(&Seen) -> Result<()>,
+    ) -> Result<()> {
+        let judge = || self.judge(given, run, right, technique);
+        let Some(path) = &self.order.failed_case else { return judge() };
+        let had_missed = self.record.missed.borrow().is_some();
+        let (verdict, launches) = self.keeping_launches(judge);
+        let clues = self.record.clues.take();
+        if verdict.is_err() || self.record.missed.borrow().is_some() != had_missed {
+            FailedCase::new(given, launches, &clues).save(path)?;
+        }
+        verdict
+    }
+
+    pub(crate) fn clues(&self) -> RefMut<'_, Clues> {
+        self.record.clues.borrow_mut()
+    }
+
+    fn judge<T, E: Into<Error>>(
         &self,
         given: &str,
         mut run: impl FnMut() -> Result<T, E>,

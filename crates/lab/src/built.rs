@@ -54,7 +54,7 @@ impl Built {
     }
 
     /// The same, or what the compiler has against the file.
-    pub(crate) fn or_complaint(file: &Path) -> Result<Result<Self, String>> {
+    pub fn or_complaint(file: &Path) -> Result<Result<Self, String>> {
         Self::in_course(file).map(Ok).or_else(|error| match error.downcast_ref() {
             Some(kernel_builder::Error::Compile(message)) => Ok(Err(message.clone())),
             _ => Err(error),

@@ -1,6 +1,6 @@
 //! The labs, and the routes through them: `exercises/labs.toml`.
 
-use crate::files::{fingerprint, work_root};
+use crate::files::{PICTURES, fingerprint, own_folder, work_root};
 use crate::root;
 use crate::variant::Variant;
 use anyhow::{Context, Result, bail, ensure};
@@ -172,6 +172,11 @@ impl Lab {
     /// What the solution draws.
     pub fn picture_path(&self) -> String {
         format!("solutions/pictures/{}.png", self.name)
+    }
+
+    /// Where a check saves what the reader's answer draws.
+    pub fn own_picture(&self) -> Result<PathBuf> {
+        Ok(own_folder()?.join(PICTURES).join(format!("{}.png", self.name)))
     }
 
     pub fn exercise_file(&self) -> PathBuf {

@@ -4,6 +4,10 @@ use anyhow::{Context, Result};
 use std::fs::{self, OpenOptions};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// The folder of `.lab/` for what answers draw.
+pub const PICTURES: &str = "pictures";
 
 /// The folder that holds the reader's `exercises/` and `.lab/`: the course's own, unless
 /// `COURSE_WORK` names another.
@@ -33,7 +37,9 @@ pub fn fingerprint(text: &str) -> String {
 /// Writes a file whole or not at all.
 pub fn replace(path: &Path, text: &str) -> Result<()> {
     let write = || {
-        let partial = own_folder()?.join(format!("partial-{}", std::process::id()));
+        static WRITES: AtomicU64 = AtomicU64::new(0);
+        let (process, number) = (std::process::id(), WRITES.fetch_add(1, Ordering::Relaxed));
+        let partial = own_folder()?.join(format!("partial-{process}-{number}"));
         let mut file = fs::File::create(&partial)?;
         file.write_all(text.as_bytes())?;
         file.sync_all()?;

@@ -1,5 +1,6 @@
 //! A module's two builds, run as one.
 
+use crate::watch::Watcher;
 use crate::{Error, Kind, LaunchConfig, Memory, Module, Options, Outcome};
 
 pub struct Builds {
@@ -29,18 +30,44 @@ impl Builds {
         arguments: &[Vec<u8>],
         options: Options,
     ) -> Result<Outcome, Error> {
-        let launch = |module: &Module, memory: &mut Memory, options| {
-            module.launch(memory, kernel, config, arguments, options)
+        self.launch_with(memory, kernel, config, arguments, options, None)
+    }
+
+    /// As [`launch`](Self::launch), and tells `watcher` all that the build which is checked does.
+    pub fn watch(
+        &self,
+        memory: &mut Memory,
+        kernel: &str,
+        config: LaunchConfig,
+        arguments: &[Vec<u8>],
+        options: Options,
+        watcher: Watcher,
+    ) -> Result<Outcome, Error> {
+        self.launch_with(memory, kernel, config, arguments, options, Some(watcher))
+    }
+
+    fn launch_with(
+        &self,
+        memory: &mut Memory,
+        kernel: &str,
+        config: LaunchConfig,
+        arguments: &[Vec<u8>],
+        options: Options,
+        watcher: Option<Watcher>,
+    ) -> Result<Outcome, Error> {
+        let watched = |module: &Module, memory: &mut Memory| {
+            module.launch_with(memory, kernel, config, arguments, options, watcher)
         };
         let Some(checking) = self.checking.as_ref().filter(|_| options.checks) else {
-            return launch(&self.optimised, memory, options);
+            return watched(&self.optimised, memory);
         };
         let mut checked_memory = memory.clone();
-        let checked = launch(checking, &mut checked_memory, options)?;
+        let checked = watched(checking, &mut checked_memory)?;
         // There is no need to wait as long again for a kernel that is known not to end.
         let hangs = checked.findings.iter().any(|finding| finding.kind == Kind::NoProgress);
         let max_steps = options.max_steps / if hangs { 20 } else { 1 };
-        let plain = launch(&self.optimised, memory, Options { max_steps, ..Options::default() })?;
+        let unchecked = Options { max_steps, ..Options::default() };
+        let plain = self.optimised.launch(memory, kernel, config, arguments, unchecked)?;
         if checked.has_errors() {
             *memory = checked_memory;
             let Outcome { counters, lines, sharing, .. } = plain;

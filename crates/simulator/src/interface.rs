@@ -229,9 +229,7 @@ impl Kernel {
     }
 
     /// Each `.param`, with the Rust parameter behind it if that is known. A slice has two, and a value of no size has none.
-    pub(crate) fn parameters_in_rust(
-        &self,
-    ) -> impl Iterator<Item = (&Parameter, Option<&RustParameter>)> {
+    pub fn parameters_in_rust(&self) -> impl Iterator<Item = (&Parameter, Option<&RustParameter>)> {
         let passed = self.signature.iter().flatten().filter(|p| p.is_buffer || p.element_bytes > 0);
         let mut in_rust = passed.flat_map(|p| std::iter::repeat_n(p, 1 + usize::from(p.is_slice)));
         self.parameters.iter().map(move |parameter| (parameter, in_rust.next()))

@@ -9,6 +9,7 @@ use crate::memory::Memory;
 use crate::program::Module;
 use crate::shape::{LaunchConfig, Thread};
 use crate::sharing::Sharing;
+use crate::watch::Watcher;
 use crate::{exec, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -132,6 +133,22 @@ impl Module {
         arguments: &[Vec<u8>],
         options: Options,
     ) -> Result<Outcome, Error> {
+        self.launch_with(memory, kernel, config, arguments, options, None)
+    }
+
+    pub(crate) fn launch_with(
+        &self,
+        memory: &mut Memory,
+        kernel: &str,
+        config: LaunchConfig,
+        arguments: &[Vec<u8>],
+        mut options: Options,
+        watcher: Option<Watcher>,
+    ) -> Result<Outcome, Error> {
+        // A trace, even an empty one, makes a launch take each instruction in order.
+        if watcher.is_some() && options.tracing == Tracing::Off {
+            options.tracing = Tracing::First(0);
+        }
         let kernel = self.interface.kernel(kernel)?;
         kernel.check_arguments(arguments)?;
         if let Some(refusal) = config.refusal(kernel, &kernel.simulated_multiprocessor()) {
@@ -148,6 +165,6 @@ impl Module {
                 "the launch has {threads} threads, and the simulator's limit is {limit}"
             )));
         }
-        exec::run(self, kernel, memory, config, arguments, options)
+        exec::run(self, kernel, memory, config, arguments, options, watcher)
     }
 }

@@ -29,6 +29,7 @@ mod shape;
 mod sharing;
 mod streams;
 mod tensor_map;
+pub mod watch;
 mod wide;
 
 pub use builds::Builds;
@@ -40,7 +41,7 @@ pub use footprint::Reach;
 pub use interface::{Interface, Kernel, Parameter, RustParameter};
 pub use kernel_abi::layout::Layout;
 pub use launch::{AccessKind, Options, Outcome, Stride, Touch, Trace, Tracing};
-pub use memory::Memory;
+pub use memory::{Memory, SavedBuffer};
 pub use names::of_parameter as parameter_name;
 pub use occupancy::{Limit, Multiprocessor, Needs, Occupancy};
 pub use overlap::{Overlap, Timeline};

@@ -24,6 +24,8 @@ pub fn generate(files: &mut Files) -> Result<()> {
     }
     files.sweep("src/solutions", ".md")?;
     files.fill("docs/curriculum.md", &[curriculum(&chapters)?])?;
+    let unsearched = |it: &Chapter| format!("\"{}/quiz.md\" = {{ enable = false }}\n", it.name);
+    files.fill("book.toml", &[chapters.iter().map(unsearched).collect()])?;
     benchmarks(files, &chapters)
 }
 
@@ -50,5 +52,5 @@ fn benchmarks(files: &mut Files, chapters: &[Chapter]) -> Result<()> {
         }
     }
     files.fill("benches/Cargo.toml", &[dependencies])?;
-    files.fill("benches/benches/gpu/main.rs", &[experiments])
+    files.fill("benches/src/lib.rs", &[experiments])
 }

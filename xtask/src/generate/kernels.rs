@@ -5,7 +5,8 @@ use anyhow::{Context, Result};
 use lab::chapters;
 
 /// Each folder of kernels, and what the names of its targets start with.
-const FOLDERS: [(&str, &str); 3] = [("device", ""), ("findings", "finding_"), ("quiz", "quiz_")];
+const FOLDERS: [(&str, &str); 4] =
+    [("device", ""), ("findings", "finding_"), ("playground", "playground_"), ("quiz", "quiz_")];
 
 pub fn generate(files: &mut Files) -> Result<()> {
     let mut targets = String::new();

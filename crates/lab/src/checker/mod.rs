@@ -42,6 +42,11 @@ impl Verdict {
 
 /// Checks the reader's attempt. An error is the course's trouble, not the lab's.
 pub fn check(lab: &Lab) -> Result<Verdict> {
+    check_saving(lab, None)
+}
+
+/// The same. If the attempt fails on a case, that is saved in `failed_case`.
+pub(crate) fn check_saving(lab: &Lab, failed_case: Option<&Path>) -> Result<Verdict> {
     let (file, path) = (lab.exercise_file(), lab.exercise_path());
     if !file.exists() {
         let name = &lab.name;
@@ -53,11 +58,13 @@ pub fn check(lab: &Lab) -> Result<Verdict> {
     } else {
         let mut pictures = None;
         if lab.picture.is_some() {
-            let folder = files::own_folder()?.join("pictures");
+            let folder = files::own_folder()?.join(files::PICTURES);
             fs::create_dir_all(&folder)?;
             pictures = Some(from_the_top(&folder));
         }
-        check_file(lab, &from_the_top(&file), pictures, TIME_LIMIT)
+        let order =
+            Order { pictures, failed_case: failed_case.map(Into::into), ..Order::default() };
+        judge_file(lab, &from_the_top(&file), order, TIME_LIMIT)
     }
 }
 
@@ -73,14 +80,13 @@ pub fn prepare(lab: &Lab) -> Result<()> {
 }
 
 /// Checks any file, given by its path from the top of the course, as an answer to `lab`.
-pub fn check_file(
-    lab: &Lab,
-    file: &Path,
-    pictures: Option<PathBuf>,
-    time_limit: Duration,
-) -> Result<Verdict> {
+pub fn check_file(lab: &Lab, file: &Path, time_limit: Duration) -> Result<Verdict> {
+    judge_file(lab, file, Order::default(), time_limit)
+}
+
+fn judge_file(lab: &Lab, file: &Path, order: Order, time_limit: Duration) -> Result<Verdict> {
     let par = par_of(lab)?;
-    let order = Order { par: par.clone(), pictures, ..Order::default() };
+    let order = Order { par: par.clone(), ..order };
     Ok(match run_judge(lab, file, order, time_limit)? {
         Ok(report) => Verdict::Passed(par::compare(lab, &report, &par)?),
         Err(reason) => Verdict::Failed(reason),

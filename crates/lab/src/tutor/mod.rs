@@ -2,6 +2,7 @@
 
 pub mod commands;
 mod input;
+mod page;
 mod text;
 pub mod watch;
 
@@ -10,6 +11,7 @@ use crate::progress::{Progress, Status};
 use crate::{Verdict, checker, files};
 use anyhow::{Context, Result};
 use std::io::ErrorKind;
+use std::path::Path;
 
 pub struct Tutor {
     catalog: Catalog,
@@ -85,9 +87,15 @@ impl Tutor {
 
     /// Checks a lab and remembers the verdict. If it is saved meanwhile, it is checked again.
     fn check(&mut self, lab: &Lab) -> Result<Verdict> {
+        self.check_saving(lab, None)
+    }
+
+    fn check_saving(&mut self, lab: &Lab, failed_case: Option<&Path>) -> Result<Verdict> {
         loop {
+            // One that is left from an earlier round is of another text.
+            let _ = failed_case.map(std::fs::remove_file);
             let text = lab.attempt().ok();
-            let verdict = checker::check(lab);
+            let verdict = checker::check_saving(lab, failed_case);
             if lab.attempt().ok() == text {
                 let verdict = verdict?;
                 let passed = text.as_deref().filter(|_| verdict.is_pass());
@@ -106,7 +114,7 @@ impl Tutor {
         Ok(text::hints(lab, self.progress.hints(lab)))
     }
 
-    /// Puts the skeleton back, once the attempt is safe elsewhere. Nothing else writes to an exercise.
+    /// Puts the skeleton back, once the attempt is safe elsewhere.
     fn reset(&mut self, lab: &Lab) -> Result<String> {
         let (file, path, skeleton) = (lab.exercise_file(), lab.exercise_path(), lab.skeleton()?);
         let kept = match std::fs::read(&file) {

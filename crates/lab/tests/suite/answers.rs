@@ -119,7 +119,7 @@ fn verdict(lab: &Lab, source: &str, time_limit: Duration) -> Result<Verdict> {
     let folder = checker::scratch_dir()?;
     let file = folder.path().join(format!("{}.rs", lab.name));
     fs::write(&file, source)?;
-    checker::check_file(lab, &file, None, time_limit)
+    checker::check_file(lab, &file, time_limit)
 }
 
 /// A text that has passed is not checked again: a released answer is often today's solution too.

@@ -31,6 +31,17 @@ impl Number {
         Some(Self { class: class.chars().next()?, bytes })
     }
 
+    /// The one type of number in a type such as `[MaybeUninit<f32>; 8]` or `AtomicU32`.
+    pub fn within(ty: &str) -> Option<Self> {
+        let words = ty.split(|letter: char| !letter.is_ascii_alphanumeric());
+        let mut numbers = words.filter_map(|word| match word.strip_prefix("Atomic") {
+            Some(name) => Self::named(&name.to_lowercase()),
+            None => Self::named(word),
+        });
+        let first = numbers.next()?;
+        numbers.all(|other| other == first).then_some(first)
+    }
+
     pub(super) fn is_float(self) -> bool {
         matches!(self.class, 'f' | 'B')
     }

@@ -15,6 +15,7 @@ mod tensor;
 mod vectors;
 mod wmma;
 
+use crate::arguments::Number;
 use crate::error::{Error, PtxError};
 use crate::finding::Location;
 use crate::interface::{self, Interface};
@@ -74,12 +75,15 @@ impl Module {
         Ok(module)
     }
 
-    /// Statics are told apart by name and size. Two that differ only in shape get none.
+    /// Statics are told apart by name and size. Two that differ only in shape, or in type, get none.
     fn learn_shapes(&mut self, header: &Header) {
         for variable in &mut self.shared {
             let alike = header.shared.iter().filter(|declared| {
                 declared.name == variable.name && Some(declared.bytes) == variable.bytes
             });
+            let mut numbers = alike.clone().map(|declared| Number::within(&declared.ty));
+            let first = numbers.next().flatten();
+            variable.number = first.filter(|_| numbers.all(|other| other == first));
             let mut shapes: BTreeSet<Vec<u64>> = alike.map(Static::shape).collect();
             variable.shape = shapes.pop_first().filter(|_| shapes.is_empty()).unwrap_or_default();
         }
@@ -155,6 +159,7 @@ impl Module {
             align: 16,
             start: 0,
             shape: Vec::new(),
+            number: None,
         };
         self.shared.push(dynamic);
         let (mut declared, mut dynamic_align) = (Vec::new(), 16);
@@ -174,6 +179,7 @@ impl Module {
                     align: variable.align,
                     start: 0,
                     shape: Vec::new(),
+                    number: None,
                 });
             }
             dynamic_align = dynamic_align.max(if variable.is_extern { variable.align } else { 1 });

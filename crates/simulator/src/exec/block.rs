@@ -9,6 +9,7 @@ use crate::check::{BlockOrder, Cause, Incident, MarkedBytes, Races, Shadow};
 use crate::memory::Storage;
 use crate::program::{LANES, Op, lanes};
 use crate::shape::Dim3;
+use crate::watch::{Event, Lanes};
 use std::rc::Rc;
 
 /// The steps that a warp takes before another has its turn.
@@ -142,6 +143,7 @@ impl Block {
             self.common.order.barrier();
         }
         self.tally_votes(launch);
+        launch.tell(Event::BarrierOpens { block: self.common.number });
         for path in self.warps.iter_mut().flat_map(|warp| &mut warp.paths) {
             path.resume();
         }
@@ -200,6 +202,8 @@ impl Block {
     }
 
     fn report(&self, launch: &mut Launch, warp: &Warp, path: &Path, cause: Cause) {
+        let who = Lanes { block: self.common.number, warp: warp.number as u32, mask: path.mask };
+        launch.tell(Event::Mistake { who, kind: cause.kind(), address: None });
         let first_thread = warp.first_thread(launch, self.common.number);
         launch.reports.add(
             Incident { cause, site: path.site(launch.module), offset: 0 },

@@ -15,6 +15,7 @@ mod step;
 mod system;
 mod together;
 mod warp;
+mod watch;
 
 use crate::check::{Buffers, Races, Reports, Views};
 use crate::counters::Counters;
@@ -28,6 +29,7 @@ use crate::panic::PanicRecord;
 use crate::program::{Module, Slot};
 use crate::shape::LaunchConfig;
 use crate::sharing::Workloads;
+use crate::watch::{Event, Watcher};
 
 /// Why a launch ends early.
 enum Stop {
@@ -67,6 +69,7 @@ struct Launch<'a> {
     workloads: Workloads,
     output: Vec<u8>,
     trace: Trace,
+    watcher: Option<Watcher<'a>>,
     steps: u64,
     /// The step by which another block must finish.
     deadline: u64,
@@ -81,8 +84,10 @@ pub(crate) fn run(
     config: LaunchConfig,
     arguments: &[Vec<u8>],
     options: Options,
+    watcher: Option<Watcher>,
 ) -> Result<Outcome, Error> {
     let mut launch = Launch::new(module, kernel, memory, config, arguments, options);
+    launch.watcher = watcher.map(|watcher| watcher as Watcher);
     let clusters = launch.clusters().count() as u32;
     let ending = grid::run(&mut launch, 0..clusters);
     let outcome = launch.finish();
@@ -129,6 +134,7 @@ impl<'a> Launch<'a> {
             workloads: Workloads::default(),
             output: Vec::new(),
             trace: Trace::default(),
+            watcher: None,
             footprint: Footprint::default(),
             steps: 0,
             deadline: options.max_steps,
@@ -143,6 +149,13 @@ impl<'a> Launch<'a> {
             share: None,
             shared_slots,
             shared_bytes,
+        }
+    }
+
+    #[inline]
+    fn tell(&mut self, event: Event) {
+        if let Some(watcher) = &mut self.watcher {
+            watcher(event);
         }
     }
 

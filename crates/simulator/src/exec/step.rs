@@ -9,6 +9,7 @@ use crate::counters::Counters;
 use crate::launch::Tracing;
 use crate::memory::LOCAL_BASE;
 use crate::program::{Instruction, LANES, Module, Op, Reg, Row, Site, Special, lanes};
+use crate::watch::Event;
 use crate::wide::with_wide_vectors;
 use std::rc::Rc;
 
@@ -98,6 +99,7 @@ impl<'s, 'a> Step<'s, 'a> {
             self.launch.steps += 1;
             if let Tracing::First(limit) = tracing {
                 self.trace_line(path.mask, limit);
+                self.tell_of_instruction(instruction, path.mask);
             }
             on_this_line += u64::from(!matches!(instruction.op, Op::Goto(_)));
             let mask = match instruction.guard {
@@ -190,6 +192,7 @@ impl<'s, 'a> Step<'s, 'a> {
                 return Err(Stop::Reported);
             }
             Op::Barrier(_) => {
+                self.launch.tell(Event::Waits(self.who(mask)));
                 self.fork(mask, pc, State::AtBarrier);
                 return Ok(Next::Left);
             }
@@ -245,6 +248,7 @@ impl<'s, 'a> Step<'s, 'a> {
     }
 
     pub fn exit(&mut self, mask: u32) -> Next {
+        self.launch.tell(Event::Ends(self.who(mask)));
         self.warp.alive &= !mask;
         if !self.warp.paths.is_empty() {
             self.complete_collectives();
@@ -348,6 +352,7 @@ impl<'s, 'a> Step<'s, 'a> {
         if let Cause::Slip(Slip::UnfinishedSums { .. }) = incident.cause {
             incident.site = self.site;
         }
+        self.tell_of_mistake(incident, mask);
         let first_thread = self.warp.first_thread(self.launch, self.block.number);
         self.launch.reports.add(incident, first_thread, mask);
     }

@@ -86,6 +86,8 @@ pub(crate) struct SharedVariable {
     pub start: u64,
     /// The lengths of its nested arrays, outermost first; empty if they are not known.
     pub shape: Vec<u64>,
+    /// The type of number that it holds, if that is known.
+    pub number: Option<crate::arguments::Number>,
 }
 
 #[derive(Default)]

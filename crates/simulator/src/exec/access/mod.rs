@@ -129,6 +129,9 @@ impl Step<'_, '_> {
                 storage.bytes[range.clone()].copy_from_slice(&new[..range.len()]);
                 storage.mark_written(range);
             }
+            if step.launch.watcher.is_some() {
+                step.tell_of_request(request);
+            }
         });
         self.warp.write_defined(&self.frame, access.values[0], mask, &olds);
         self.poll(access, pc, &addresses, mask)

@@ -1,12 +1,14 @@
-//! Shows each request to the counters, the trace and the checks.
+//! Shows each request to the counters, the trace, the watcher and the checks.
 
 use super::Request;
+use crate::arguments::Number;
 use crate::check::{Accessor, Cause, Incident, Place};
 use crate::counters::{addresses, sectors, wavefronts};
 use crate::exec::step::Step;
 use crate::launch::{AccessKind, Stride, Touch, Tracing};
 use crate::memory::{Owner, Region};
 use crate::program::{Order, Reg, Scope, lanes};
+use crate::watch;
 use std::ops::Range;
 
 /// A trace may hold this many strides for each touch that it may hold.
@@ -26,6 +28,17 @@ impl Request<'_> {
     fn spans(&self) -> impl Iterator<Item = Range<usize>> {
         let starts = lanes(self.mask).map(|lane| self.offsets[lane] as usize);
         starts.map(|start| start..start + self.bytes())
+    }
+
+    /// In sectors, or for shared memory in wavefronts.
+    fn cost(&self) -> u64 {
+        let Self { offsets, mask, kind, is_dense, .. } = *self;
+        match self.region {
+            Region::Shared(_) => {
+                wavefronts(offsets, mask, self.bytes() as u64, kind == AccessKind::Read).0
+            }
+            _ => sectors(offsets, mask, is_dense),
+        }
     }
 
     /// A lane's offset from the start of the region.
@@ -60,6 +73,9 @@ impl Step<'_, '_> {
         }
         if let Tracing::First(limit) = self.launch.options.tracing {
             self.trace(request, limit);
+            if request.kind != AccessKind::Atomic {
+                self.tell_of_request(request);
+            }
         }
         let is_heap = |id| {
             self.launch
@@ -135,13 +151,7 @@ impl Step<'_, '_> {
 
     fn trace(&mut self, request: &Request, limit: usize) {
         let first_thread = self.warp.first_thread(self.launch, self.block.number);
-        let Request { offsets, mask, kind, is_dense, .. } = *request;
-        let cost = match request.region {
-            Region::Shared(_) => {
-                wavefronts(offsets, mask, request.bytes() as u64, kind == AccessKind::Read).0
-            }
-            _ => sectors(offsets, mask, is_dense),
-        };
+        let cost = request.cost();
         let launch = &mut *self.launch;
         for lane in lanes(request.mask) {
             if launch.trace.touches.len() == limit {
@@ -164,6 +174,45 @@ impl Step<'_, '_> {
                 location: self.module.sites[self.site as usize].clone(),
             });
         }
+    }
+
+    /// Call it once the request has been served.
+    #[cold]
+    pub(super) fn tell_of_request(&mut self, request: &Request) {
+        let Some(watcher) = self.launch.watcher.take() else { return };
+        if let Some((area, storage)) = self.area(request.region).zip(self.storage(request.region)) {
+            let part = |(lane, span): (usize, Range<usize>)| watch::Part {
+                lane: lane as u32,
+                offset: request.offset(lane) as u64,
+                is_written: storage.count_unwritten(span.clone()) == 0,
+                bytes: &storage.bytes[span],
+            };
+            let parts = lanes(request.mask).zip(request.spans()).map(part).collect();
+            let (who, kind, cost) = (self.who(request.mask), request.kind, request.cost());
+            watcher(watch::Event::Request(watch::Request { who, kind, area, cost, parts }));
+        }
+        self.launch.watcher = Some(watcher);
+    }
+
+    /// `None` for memory that is the compiler's own, such as the text of a message.
+    fn area(&self, region: Region) -> Option<watch::Area> {
+        let buffer = self.launch.buffers.describe(region, self.launch.memory)?;
+        let number = match region {
+            Region::Shared(id) => self.module.shared[id as usize].number,
+            Region::Global(id) => match self.launch.memory.get(id)?.owner {
+                Owner::Module { .. } | Owner::Heap => return None,
+                _ => buffer.number.as_deref().and_then(Number::named),
+            },
+            _ => return None,
+        };
+        Some(watch::Area {
+            name: buffer.name,
+            address: region.base(),
+            bytes: buffer.bytes,
+            is_shared: matches!(region, Region::Shared(_)),
+            number,
+            columns: buffer.inner_lengths.last().copied(),
+        })
     }
 
     /// Starts a new stride, unless these lanes were already on this line.

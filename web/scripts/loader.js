@@ -3,5 +3,5 @@
 if (location.protocol === "file:") {
   for (const explorer of document.querySelectorAll(".explorer")) explorer.classList.add("unserved");
 } else if (document.currentScript instanceof HTMLScriptElement) {
-  import(new URL("../built/main.js", document.currentScript.src).href);
+  import(new URL("../../built/main.js", document.currentScript.src).href);
 }

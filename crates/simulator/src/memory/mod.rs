@@ -3,6 +3,10 @@
 //! Each buffer sits in the middle of a window of its own, far from any other. So an address says
 //! which buffer it was meant for even when it misses, and `cvta` has nothing to convert.
 
+mod saved;
+
+pub use saved::SavedBuffer;
+
 use crate::error::Error;
 use crate::limits;
 use std::collections::VecDeque;

@@ -1,0 +1,236 @@
+//! Turns what the simulator does into steps: one warp, on one statement.
+
+use crate::buffer::{Buffer, Cell, SECTOR_BYTES, Touch};
+use crate::listing::{Source, Statement};
+use serde::Serialize;
+use simulator::watch::{Area, Event, Lanes, Request};
+use simulator::{AccessKind, Memory};
+use std::collections::BTreeSet;
+
+/// Steps are kept until there are so many, or until they have touched so many cells.
+const MOST_STEPS: usize = 20_000;
+const MOST_TOUCHES: usize = 40_000;
+const BANKS: u64 = 32;
+
+/// The part of a launch to keep, where it is too large to keep whole.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Focus {
+    /// The steps start with this block's first.
+    pub block: u32,
+    /// A cell that must be drawn.
+    pub address: Option<u64>,
+}
+
+#[derive(Serialize)]
+pub struct Step {
+    /// Its lines, as places in the listing.
+    pub lines: Statement,
+    pub block: u32,
+    pub warp: u32,
+    /// A bit for each lane that runs the statement.
+    pub lanes: u32,
+    pub accesses: Vec<Access>,
+    /// The lanes that it leaves waiting at a barrier.
+    pub waits: u32,
+    /// Whether the block's barrier opens after it.
+    pub opens: bool,
+    /// Each warp of the block that has lanes finishing after it, and those lanes.
+    pub ends: Vec<(u32, u32)>,
+    pub mistakes: Vec<Mistake>,
+}
+
+#[derive(Serialize)]
+pub struct Access {
+    pub buffer: usize,
+    pub writes: bool,
+    /// A thread's number in its block, a cell that it touches, and what that cell then holds.
+    pub cells: Vec<(u32, u64, String)>,
+    /// Such as "reads input: 2 sectors (0, 1)".
+    pub words: String,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Mistake {
+    pub kind: &'static str,
+    /// The buffer and the cell, if it was an access to one.
+    pub cell: Option<(usize, u64)>,
+}
+
+pub struct Recorder<'r> {
+    source: &'r Source,
+    /// As it was before the launch.
+    memory: &'r Memory,
+    focus: Focus,
+    pub buffers: Vec<Buffer>,
+    pub steps: Vec<Step>,
+    /// Whether the launch went on after the last step.
+    pub is_cut: bool,
+    /// Where the first mistake of each kind was made.
+    pub first_mistakes: Vec<(&'static str, Focus)>,
+    /// Who ran the latest instruction, and in which statement.
+    latest: Option<(Lanes, Statement)>,
+    touches: usize,
+}
+
+impl<'r> Recorder<'r> {
+    /// The `arguments` are drawn whether or not the kernel touches them.
+    pub fn new(source: &'r Source, memory: &'r Memory, arguments: &[Area], focus: Focus) -> Self {
+        let buffer = |area: &Area| Buffer::new(area.clone(), memory, focus.address);
+        Self {
+            source,
+            memory,
+            focus,
+            buffers: arguments.iter().map(buffer).collect(),
+            steps: Vec::new(),
+            is_cut: false,
+            first_mistakes: Vec::new(),
+            latest: None,
+            touches: 0,
+        }
+    }
+
+    pub fn note(&mut self, event: Event) {
+        match event {
+            Event::Runs { who, location } if !self.is_cut => {
+                self.latest = self.source.statement_at(location).map(|statement| (who, statement));
+                if self.latest.as_ref().is_some_and(|(_, at)| !self.source.is_frame(at)) {
+                    self.step();
+                }
+            }
+            Event::Request(request) => self.note_request(request),
+            Event::Mistake { who, kind, address } => self.note_mistake(who, kind.name(), address),
+            Event::Waits(who) => self.step().into_iter().for_each(|step| step.waits |= who.mask),
+            Event::BarrierOpens { block } => {
+                self.last_step_in(block).into_iter().for_each(|step| step.opens = true);
+            }
+            Event::Ends(who) => {
+                if let Some(step) = self.last_step_in(who.block) {
+                    step.ends.push((who.warp, who.mask));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The step that the latest instruction belongs to, which may be a new one; none if it is not kept.
+    fn step(&mut self) -> Option<&mut Step> {
+        let (Lanes { block, warp, mask }, lines) = self.latest.clone()?;
+        if self.is_cut || self.steps.is_empty() && block < self.focus.block {
+            return None;
+        }
+        let goes_on = |step: &Step| {
+            (step.block, step.warp, &step.lines) == (block, warp, &lines) && !step.opens
+        };
+        let is_new = !self.steps.last().is_some_and(goes_on);
+        // One statement can hold a loop that never ends, so even that is cut in the end.
+        let most_touches = if is_new { MOST_TOUCHES } else { 2 * MOST_TOUCHES };
+        self.is_cut = self.touches >= most_touches || is_new && self.steps.len() == MOST_STEPS;
+        if self.is_cut {
+            return None;
+        }
+        if is_new {
+            let (accesses, ends, mistakes) = Default::default();
+            let (lanes, waits, opens) = (0, 0, false);
+            self.steps.push(Step {
+                lines,
+                block,
+                warp,
+                lanes,
+                accesses,
+                waits,
+                opens,
+                ends,
+                mistakes,
+            });
+        }
+        let step = self.steps.last_mut()?;
+        step.lanes |= mask;
+        Some(step)
+    }
+
+    fn last_step_in(&mut self, block: u32) -> Option<&mut Step> {
+        let is_kept = !self.is_cut;
+        self.steps.iter_mut().rev().filter(|_| is_kept).find(|step| step.block == block)
+    }
+
+    fn note_request(&mut self, request: Request) {
+        let Request { who, kind, area, parts, .. } = &request;
+        let known = self.buffers.iter().position(|buffer| buffer.address == area.address);
+        let number = known.unwrap_or_else(|| {
+            self.buffers.push(Buffer::new(area.clone(), self.memory, self.focus.address));
+            self.buffers.len() - 1
+        });
+        let is_kept = self.step().is_some();
+        let (buffer, writes) = (&mut self.buffers[number], *kind != AccessKind::Read);
+        let mut cells = Vec::new();
+        for part in parts {
+            let thread = 32 * who.warp + part.lane;
+            cells.extend(buffer.cells_of(part).into_iter().map(|(at, value)| (thread, at, value)));
+        }
+        if !buffer.is_shared || who.block == self.focus.block {
+            for (thread, at, value) in &cells {
+                let by = Some(Touch { block: who.block, thread: *thread, writes });
+                let (at, cell) = ((at - buffer.first) as usize, Cell { value: value.clone(), by });
+                if self.steps.is_empty() {
+                    buffer.start[at] = cell.clone();
+                }
+                buffer.end[at] = cell;
+            }
+        }
+        if let Some(step) = self.steps.last_mut().filter(|_| is_kept) {
+            self.touches += parts.len().max(cells.len());
+            step.accesses.push(Access { buffer: number, writes, cells, words: describe(&request) });
+        }
+    }
+
+    fn note_mistake(&mut self, who: Lanes, kind: &'static str, address: Option<u64>) {
+        if self.first_mistakes.iter().all(|(known, _)| *known != kind) {
+            self.first_mistakes.push((kind, Focus { block: who.block, address }));
+        }
+        let in_buffer =
+            |(number, buffer): (usize, &Buffer)| Some((number, buffer.cell_at(address?)?));
+        let mistake = Mistake { kind, cell: self.buffers.iter().enumerate().find_map(in_buffer) };
+        let is_kept = !self.is_cut;
+        let is_theirs = |step: &&mut Step| (step.block, step.warp) == (who.block, who.warp);
+        let step = is_kept.then(|| self.steps.iter_mut().rev().find(is_theirs)).flatten();
+        if let Some(step) = step.filter(|step| !step.mistakes.contains(&mistake)) {
+            step.mistakes.push(mistake);
+        }
+    }
+}
+
+fn count(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Such as `3 sectors (0, 1, 2)`. A long list is given by its ends.
+fn listed(units: &BTreeSet<u64>, noun: &str) -> String {
+    let mut list: Vec<String> = units.iter().map(u64::to_string).collect();
+    if list.len() > 6 {
+        list.splice(3..list.len() - 1, ["…".into()]);
+    }
+    format!("{} ({})", count(units.len() as u64, noun), list.join(", "))
+}
+
+fn describe(Request { kind, area, cost, parts, .. }: &Request) -> String {
+    let verb = match kind {
+        AccessKind::Atomic => {
+            return format!("updates {}: {}", area.name, count(parts.len() as u64, "atomic"));
+        }
+        AccessKind::Read => "reads",
+        AccessKind::Write => "writes",
+    };
+    let spans = parts.iter().map(|part| part.offset..part.offset + part.bytes.len() as u64);
+    let used: BTreeSet<u64> = spans.flatten().collect();
+    if area.is_shared {
+        let banks = listed(&used.iter().map(|byte| byte / 4 % BANKS).collect(), "bank");
+        return format!("{verb} {}: {} on {banks}", area.name, count(*cost, "wavefront"));
+    }
+    let sectors = used.iter().map(|byte| byte / SECTOR_BYTES).collect();
+    let (words, moved) =
+        (format!("{verb} {}: {}", area.name, listed(&sectors, "sector")), cost * SECTOR_BYTES);
+    match moved.saturating_sub(used.len() as u64) {
+        0 => words,
+        wasted => format!("{words}, with {wasted} of {moved} bytes in vain"),
+    }
+}

@@ -1,0 +1,89 @@
+//! What each of the explorers' kernels should give, worked out on the CPU.
+
+use serde::{Deserialize, Serialize};
+use simulator::LaunchConfig;
+
+/// Each takes its arguments in the order of the kernels that `src/explorers.toml` pairs it with.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reference {
+    Double,
+    CountUp,
+    WhoAmI,
+    Churn,
+    WhichBlock,
+    EveryNth,
+    Reverse,
+    ReadBanks,
+    Transpose,
+    Count,
+    Sum,
+    Scan,
+    Product,
+}
+
+/// Sums in another order may differ by this share of the result.
+const TOLERANCE: f64 = 1e-5;
+
+pub fn agrees(value: &str, right: &str) -> bool {
+    match (value.parse::<f64>(), right.parse::<f64>()) {
+        (Ok(value), Ok(right)) => (value - right).abs() <= TOLERANCE * right.abs(),
+        _ => false,
+    }
+}
+
+impl Reference {
+    /// Each output's place among the `arguments`, and its values. A plain argument is a list of one.
+    pub fn outputs(self, arguments: &[Vec<f64>], config: LaunchConfig) -> Vec<(usize, Vec<f64>)> {
+        let input = &arguments[0];
+        let whole = |argument: usize| arguments[argument][0] as usize;
+        let each = |output: usize, value: &dyn Fn(usize) -> f64| {
+            (output, (0..arguments[output].len()).map(value).collect())
+        };
+        let LaunchConfig { grid_dim: grid, block_dim: block, .. } = config;
+        let threads = block.count().max(1) as usize;
+        match self {
+            Self::Double => vec![each(1, &|i| 2.0 * input[i])],
+            Self::CountUp => vec![each(0, &|i| i as f64)],
+            Self::WhoAmI => {
+                vec![each(0, &|i| (i / threads) as f64), each(1, &|i| (i % threads) as f64)]
+            }
+            Self::Churn => {
+                let turn = |x: f32, _| x.mul_add(0.9999, 1.0);
+                vec![each(1, &|i| (0..input[i] as u32).fold(0.0, turn).into())]
+            }
+            Self::WhichBlock => vec![each(0, &|i| {
+                let (row, column) = ((i / whole(1)) as u32, (i % whole(1)) as u32);
+                f64::from(row / block.y.max(1) * grid.x + column / block.x.max(1))
+            })],
+            Self::EveryNth => vec![each(2, &|i| input[i * whole(1)])],
+            Self::Reverse => {
+                let reversed = input.chunks(threads).flat_map(|piece| piece.iter().rev());
+                vec![(1, reversed.copied().collect())]
+            }
+            Self::ReadBanks => vec![each(1, &|lane| (lane * whole(0)) as f64)],
+            Self::Transpose => {
+                let (rows, columns) = (whole(2), whole(3));
+                vec![each(1, &|i| input[i % rows * columns + i / rows])]
+            }
+            Self::Count => vec![each(1, &|_| input.iter().filter(|x| **x > 0.5).count() as f64)],
+            Self::Sum => vec![each(1, &|_| total(input.iter().copied()))],
+            Self::Scan => {
+                let before = |i: usize| total(input[i - i % threads..i].iter().copied());
+                let piece =
+                    |block| total(input.iter().copied().skip(block * threads).take(threads));
+                vec![each(1, &before), each(2, &piece)]
+            }
+            Self::Product => {
+                let (b, n, k) = (&arguments[1], whole(4), whole(5));
+                let term = |i: usize, depth: usize| input[i / n * k + depth] * b[depth * n + i % n];
+                vec![each(2, &|i| total((0..k).map(|depth| term(i, depth))))]
+            }
+        }
+    }
+}
+
+/// `sum` would give -0 for no numbers.
+fn total(numbers: impl Iterator<Item = f64>) -> f64 {
+    numbers.fold(0.0, |sum, number| sum + number)
+}
