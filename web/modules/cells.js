@@ -2,7 +2,11 @@
 import { make } from "./dom.js";
 import { colour } from "./warps.js";
 
-const [ROOMY_CELLS, ROOMY_COLUMNS, ROOMY_LETTERS] = [128, 16, 4];
+const [ROOMY_CELLS, ROOMY_COLUMNS] = [128, 16];
+/** Shared memory of up to so many cells always shows its values. */
+const VALUED_CELLS = 256;
+/** A cell is wide enough for so many letters of its value, and a row for so many. */
+const [FEWEST_LETTERS, MOST_LETTERS, ROW_LETTERS] = [4, 9, 72];
 
 /** @typedef {import("./types.js").Report} Report */
 /** @typedef {import("./types.js").Cell} Cell */
@@ -39,6 +43,12 @@ export function picture(report, number) {
     ...cells,
   );
   if (columns || !isRoomy) grid.style.setProperty("--columns", `${columns ?? 32}`);
+  grid.classList.toggle("valued", is_shared && end.length <= VALUED_CELLS);
+  const values = [...start, ...end, ...touches.flat()].map(({ value }) => value.length);
+  const longest = values.reduce((most, length) => Math.max(most, length), 0);
+  const room = Math.min(MOST_LETTERS, Math.floor(ROW_LETTERS / (columns ?? 1)));
+  const letters = Math.max(FEWEST_LETTERS, Math.min(longest, room));
+  grid.style.setProperty("--letters", `${letters}`);
   const [note, pointed] = [make("span"), make("span", { class: "pointed" })];
   grid.addEventListener("pointerover", ({ target }) => {
     pointed.textContent = (target instanceof HTMLElement && target.closest("span")?.title) || "";
@@ -96,9 +106,10 @@ export function picture(report, number) {
     if (cell.className !== className) cell.className = className;
     if (cell.title === title) return;
     cell.title = title;
-    const shown = value.length > ROOMY_LETTERS ? `${value.slice(0, ROOMY_LETTERS - 1)}…` : value;
+    const shown = value.length > letters ? `${value.slice(0, letters - 1)}…` : value;
     if (isRoomy)
       cell.replaceChildren(shown, make("small", {}, by ? `${by.block}:${by.thread}` : ""));
+    else cell.dataset.value = shown;
   }
 
   const heading = make("p", {}, make("code", {}, name), note, " ", pointed);

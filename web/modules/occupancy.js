@@ -44,14 +44,16 @@ export function startOccupancy(place, { threads, registers, shared }) {
   const refusal = make("div", { class: "refusal", role: "alert" });
   const live = make("div", { class: "live" }, form, refusal, result);
   place.append(live);
-  const ask = latestOnly(live, (/** @type {Reply<Card[]>} */ reply) => {
+  const ask = latestOnly((/** @type {Reply<Card[]>} */ reply) => {
     const heads = ["card", "blocks", "occupancy", "limited by", "32 to 1,024 threads"];
     refusal.textContent = "error" in reply ? `Not run: ${reply.error}.` : "";
     result.replaceChildren(...("ok" in reply ? [table(heads, reply.ok.map(row))] : []));
     if ("ok" in reply) place.classList.add("running");
+    live.ariaBusy = "false";
   });
   const run = () => {
     const [threads, registers, shared] = [...new FormData(form).values()].map(String);
+    live.ariaBusy = "true";
     ask({ occupancy: { threads, registers, shared } });
   };
   onAsking(form, run);

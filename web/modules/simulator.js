@@ -34,24 +34,20 @@ function simulate(request) {
 }
 
 /**
- * Gives a way to ask the simulator. Only the latest answer is shown, and `place` is busy until then.
+ * Gives a way to ask the simulator. Only the latest answer is shown.
  * @template T
- * @param {Element} place
  * @param {(reply: Reply<T>) => void} show
  */
-export function latestOnly(place, show) {
+export function latestOnly(show) {
   /** @type {Request | undefined} */
   let latest;
   return (/** @type {Request} */ request) => {
     latest = request;
-    place.ariaBusy = "true";
     const answer = async () => {
       if (request !== latest) return;
       /** @type {Reply<T>} */
       const reply = await simulate(request);
-      if (request !== latest) return;
-      show(reply);
-      place.ariaBusy = "false";
+      if (request === latest) show(reply);
     };
     return (queue = queue.then(answer).catch(reportError));
   };

@@ -28,6 +28,7 @@ export class Stepper {
   #warps = make("div", { class: "warps" });
   #buffers = make("div", { class: "buffers" });
   #details = make("div");
+  #sectors = make("input", { type: "checkbox", name: "sectors" });
   #firstBlock = make("input", { type: "number", min: "0", name: "first-block" });
   #blockChoice = make("label", {}, "steps start at block ", this.#firstBlock);
   #result = make("div", { class: "result", hidden: "" });
@@ -41,18 +42,26 @@ export class Stepper {
     this.#slider,
   );
   element = make("div", { class: "stepper" }, this.#refusal, this.#result);
-  #ask = latestOnly(this.element, (/** @type {import("./types.js").Reply<Report>} */ reply) =>
-    "ok" in reply ? this.#load(reply.ok) : this.refuse(`Not run: ${reply.error}.`),
-  );
+  #ask = latestOnly((/** @type {import("./types.js").Reply<Report>} */ reply) => {
+    if (!this.#run) return;
+    if ("ok" in reply) this.#load(reply.ok);
+    else this.refuse(`Not run: ${reply.error}.`);
+  });
 
   /** @param {boolean} showsSectors */
   constructor(showsSectors) {
-    const sectors = make("input", { type: "checkbox", name: "sectors" });
-    sectors.checked = showsSectors;
+    this.#sectors.checked = showsSectors;
+    this.#sectors.addEventListener("change", () => this.#move((at) => at));
     const options = make(
       "p",
       { class: "options" },
-      make("label", {}, sectors, " draw sectors"),
+      make("label", {}, this.#sectors, " sectors and banks"),
+      make(
+        "label",
+        { class: "with-tight" },
+        make("input", { type: "checkbox", name: "values" }),
+        " every value",
+      ),
       this.#blockChoice,
     );
     const views = [this.#listing, this.#status, this.#warps, this.#buffers];
@@ -67,11 +76,12 @@ export class Stepper {
   /** Gives the report, if there is one. @param {Run | Promise<Run | undefined>} pending */
   run(pending) {
     this.element.ariaBusy = "true";
+    this.#run = undefined;
     const shown = Promise.resolve(pending).then(async (run) => {
       if (this.#shown !== shown) return undefined;
       this.#run = run;
       if (run) await this.#ask(run);
-      else this.element.ariaBusy = "false";
+      if (this.#shown === shown) this.element.ariaBusy = "false";
       return this.#result.hidden ? undefined : this.#report;
     });
     this.#shown = shown;
@@ -92,6 +102,10 @@ export class Stepper {
   async #move(where) {
     for (let awaited; awaited !== this.#shown;) await (awaited = this.#shown);
     if (this.#report) this.#go(where(this.#slider.valueAsNumber, this.#report));
+    // A reader who has scrolled the other way is looking at the cells, and is left there.
+    const line = this.#listing.querySelector(".current");
+    if (line && this.#listing.getBoundingClientRect().bottom > innerHeight)
+      this.#listing.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Report} report */
@@ -138,7 +152,7 @@ export class Stepper {
     const states = step ? laneStates(report, at) : [];
     this.#warps.replaceChildren(...drawWarps(report, step?.block ?? 0, states));
     this.#status.textContent = step
-      ? `Step ${at + 1} of ${report.steps.length}: ${describe(step, states)}`
+      ? `Step ${at + 1} of ${report.steps.length}: ${describe(report, at, states, this.#sectors.checked)}`
       : ending(report);
   }
 }

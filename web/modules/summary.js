@@ -14,7 +14,7 @@ export function verdict({ answer, findings }) {
   const clean =
     answer === "right"
       ? "The answer matches the CPU's, and the simulator found no mistakes."
-      : "The simulator found no mistakes. The answer was not compared with anything.";
+      : "The simulator found no mistakes, but it does not know the right answer.";
   return lines.length ? lines : [make("p", { class: "clean" }, clean)];
 }
 

@@ -7,7 +7,7 @@
  * @typedef {{ file: string, number: number, text: string }} Line
  * @typedef {{ block: number, thread: number, writes: boolean }} Touch
  * @typedef {{ value: string, by: Touch | null }} Cell
- * @typedef {{ buffer: number, writes: boolean, cells: [number, number, string][], words: string }} Access
+ * @typedef {{ buffer: number, writes: boolean, cells: [number, number, string][], verb: string, cost: string }} Access
  * @typedef {{ kind: string, cell: [number, number] | null }} Mistake
  * @typedef {{ is_error: boolean, lines: number[], text: string, kind: string }} Finding
  * @typedef {{ threads: string, registers: string, shared: string }} Block

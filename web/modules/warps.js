@@ -64,8 +64,9 @@ function ranges(numbers) {
   return (parts.length > 4 ? [...parts.slice(0, 3), "…"] : parts).join(", ");
 }
 
-/** @param {import("./types.js").Step} step @param {State[][]} states */
-export function describe({ block, warp, lanes, accesses, waits, opens, mistakes }, states) {
+/** @param {Report} report @param {number} now @param {State[][]} states @param {boolean} withCosts */
+export function describe({ steps, buffers }, now, states, withCosts) {
+  const { block, warp, lanes, accesses, waits, opens, mistakes } = steps[now];
   const threads = states[warp].flatMap((_, lane) =>
     (lanes >>> lane) & 1 ? [LANES * warp + lane] : [],
   );
@@ -74,7 +75,11 @@ export function describe({ block, warp, lanes, accesses, waits, opens, mistakes 
   const barrier = opens
     ? "reaches the barrier last, so it opens"
     : `waits at the barrier for ${awaited.length === 1 ? "warp" : "warps"} ${ranges(awaited)}`;
-  const words = accesses.map((access) => access.words);
+  const words = accesses.map(({ verb, buffer, cells, cost }) => {
+    const touched = [...new Set(cells.map(([, cell]) => cell))].sort((a, b) => a - b);
+    const part = withCosts || touched.length === 0 ? `: ${cost}` : `[${ranges(touched)}]`;
+    return `${verb} ${buffers[buffer].name}${part}`;
+  });
   const parts = [
     `warp ${warp} of block ${block}, with ${count(threads.length, "thread")}${which}`,
     ...(words.length > 4 ? [...words.slice(0, 3), `and ${words.length - 3} more accesses`] : words),

@@ -9,9 +9,10 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const BOOK = fileURLToPath(new URL("../../book", import.meta.url));
-const summary = readFileSync(new URL("../../src/SUMMARY.md", import.meta.url), "utf8");
+assert(existsSync(BOOK), "run `cargo book build` first");
+const contents = readFileSync(`${BOOK}/toc.html`, "utf8");
 /** Every page, in order. */
-export const PATHS = [...summary.matchAll(/\((\S+)\.md\)/g)].map(([, path]) => `${path}.html`);
+export const PATHS = [...contents.matchAll(/<a href="([^"]+\.html)"/g)].map(([, path]) => path);
 const TYPES = {
   ".html": "text/html",
   ".js": "text/javascript",
@@ -43,28 +44,41 @@ const server = createServer(async (request, response) => {
 await new Promise((ready) => server.listen(0, "127.0.0.1", ready));
 export const TOP = `http://127.0.0.1:${server.address().port}${SUB_PATH}`;
 
-const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-assert(executablePath, "put chromium on the PATH, or name it in CHROMIUM");
-assert(existsSync(BOOK), "run `cargo book build` first");
-const browser = await chromium.launch({ executablePath, args: FLAGS });
+/** A browser's program, from the environment or the path. */
+export function find(setting, ...names) {
+  const folders = process.env.PATH.split(delimiter);
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const program = process.env[setting] ?? onPath.find(existsSync);
+  assert(program, `put ${names[0]} on the PATH, or name it in ${setting}`);
+  return program;
+}
+
+const browser = await chromium.launch({
+  executablePath: find("CHROMIUM", "chromium"),
+  args: FLAGS,
+});
 after(() => Promise.all([browser.close(), server.close()]));
 
-/** Opens a page as a new reader. The test fails if the page logs an error or asks for anything elsewhere. */
-export async function open(test, path, options = {}) {
-  const context = await browser.newContext(options);
-  const [page, faults, requests] = [await context.newPage(), [], []];
-  page.on("pageerror", (error) => faults.push(`${page.url()}: ${error}`));
-  page.on("console", (message) => {
-    if (message.type() === "error")
-      faults.push(`${page.url()}: ${message.text()} ${message.location().url}`);
+/**
+ * Opens a page as a new reader. The test fails if the page asks for anything elsewhere, or logs an
+ * error that `expected` does not match. `top` is where the book is.
+ */
+export async function open(test, path, { top = TOP, expected, using = browser, ...options } = {}) {
+  const context = await using.newContext(options);
+  const [faults, requests] = [[], []];
+  context.on("weberror", (error) => faults.push(`${error.page()?.url()}: ${error.error()}`));
+  context.on("console", (message) => {
+    if (message.type() === "error" && !expected?.test(message.text()))
+      faults.push(`${message.page()?.url()}: ${message.text()} ${message.location().url}`);
   });
   context.on("request", (request) => requests.push(request.url()));
   test.after(async () => {
     await context.close();
-    assert.deepEqual([...faults, ...requests.filter((url) => !url.startsWith(TOP))], []);
+    const elsewhere = requests.filter((url) => !url.startsWith(top) && !url.startsWith("data:"));
+    assert.deepEqual([...faults, ...elsewhere], []);
   });
-  await page.goto(TOP + path);
+  const page = await context.newPage();
+  await page.goto(top + path);
   return Object.assign(page, { asked: requests });
 }
 
@@ -76,3 +90,19 @@ export function settled(page) {
     ),
   );
 }
+
+/** Fills in an explorer's form, and runs it. */
+export async function set(page, fields) {
+  for (const [name, text] of Object.entries(fields))
+    await page.fill(`.explorer [name=${name}]`, text);
+  await page.locator(".explorer .main").click();
+  await settled(page);
+}
+
+export async function choose(page, label) {
+  await page.selectOption(".explorer select", { label });
+  await settled(page);
+}
+
+export const press = (page, name) =>
+  page.getByRole("button", { name, exact: true }).first().click();

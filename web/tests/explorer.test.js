@@ -2,33 +2,21 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { open, settled } from "./browser.js";
-
-async function set(page, fields) {
-  for (const [name, text] of Object.entries(fields))
-    await page.fill(`.explorer [name=${name}]`, text);
-  await page.locator(".explorer .main").click();
-  await settled(page);
-}
-
-async function choose(page, variant) {
-  await page.selectOption(".explorer select", variant);
-  await settled(page);
-}
+import { choose, open, set, settled } from "./browser.js";
 
 const values = (page) =>
   page
-    .locator(".live .cells")
+    .locator(".live .buffers .cells")
     .last()
     .locator("span")
     .evaluateAll((cells) => cells.map((cell) => cell.firstChild.textContent));
 
 test("removing the barrier shows the race at its lines, in the terminal's words", async (t) => {
   const page = await open(t, "ch05-memory/barriers.html");
-  await choose(page, { label: "barrier removed" });
+  await choose(page, "barrier removed");
   const source = readFileSync(new URL("../../kernels/device/sharing.rs", import.meta.url), "utf8");
   const write = source.split("\n").findIndex((line) => line.includes("ANCHOR: no_barrier")) + 2;
-  assert.deepEqual(await page.locator(".faulty small").allTextContents(), [
+  assert.deepEqual(await page.locator(".listing .faulty small").allTextContents(), [
     `${write}`,
     `${write + 1}`,
   ]);
@@ -68,7 +56,7 @@ test("padding ends the bank conflicts", async (t) => {
   const page = await open(t, "ch05-memory/transpose.html");
   await settled(page);
   assert.match(await page.locator(".counters").innerText(), /shared load wavefronts 1,024/);
-  await choose(page, { label: "padded" });
+  await choose(page, "padded");
   assert.match(await page.locator(".counters").innerText(), /shared load wavefronts 32\b/);
 });
 
@@ -83,35 +71,29 @@ test("bad input gets a message, as text, and the next launch works", async (t) =
     assert.match(await page.locator(".refusal").innerText(), message);
   }
   await set(page, { grid: "256", block: "256", size: "65536" });
-  assert.match(await page.locator(".status").innerText(), /Only the first/);
+  assert.match(
+    await page.locator(".status").innerText(),
+    /the cells show all of it. Only [\d,]+ steps/,
+  );
   assert.equal(page.workers().length, 1);
 });
 
-test("every variant of every explorer runs", async (t) => {
+test("every variant of every explorer runs, and each that has no finding has the right answer", async (t) => {
   const page = await open(t, "print.html");
-  const refusals = await page.evaluate(async () => {
-    const { answerForm } = await import("./built/simulator.js");
-    const scenes = [...document.querySelectorAll("[data-scene]")].map((place) =>
-      JSON.parse(place.dataset.scene),
+  const replies = await page.evaluate(async () => {
+    const { latestOnly } = await import("./built/simulator.js");
+    const all = [];
+    const ask = latestOnly((reply) =>
+      all.push(reply.error ?? (reply.ok.findings.length ? "found" : reply.ok.answer)),
     );
-    const said = [];
-    for (const { launch, variants } of scenes) {
-      for (const variant of variants) {
-        const place = document.createElement("div");
-        answerForm(
-          place,
-          document.createElement("form"),
-          () => ({ variant, launch }),
-          () => [],
-        );
-        while (place.firstChild.ariaBusy === "true") await new Promise((next) => setTimeout(next));
-        said.push(place.textContent);
-      }
+    for (const place of document.querySelectorAll("[data-scene]")) {
+      const { launch, variants } = JSON.parse(place.dataset.scene);
+      for (const variant of variants) await ask({ variant, launch });
     }
-    return said;
+    return all;
   });
-  assert(refusals.length >= 24);
-  assert.equal(refusals.join(""), "");
+  assert(replies.length >= 24);
+  assert.deepEqual(new Set(replies), new Set(["right", "found"]));
 });
 
 test("occupancy follows the block", async (t) => {
@@ -121,4 +103,11 @@ test("occupancy follows the block", async (t) => {
     await page.locator(".live tr", { hasText: "H100" }).innerText(),
     /\t6\t75%\tregisters/,
   );
+});
+
+test("a block that does not fit is refused, and has no occupancy", async (t) => {
+  const page = await open(t, "ch04-sizing/occupancy.html");
+  await set(page, { threads: "1024", registers: "72" });
+  const row = await page.locator(".live tr", { hasText: "H100" }).innerText();
+  assert.match(row, /\t0\tlaunch refused\tregisters/);
 });

@@ -6,6 +6,8 @@ import { BOOK, PATHS, TOP, open, settled } from "./browser.js";
 
 const PAGES = PATHS.map((path) => TOP + path);
 
+const WORKBENCH = ".editor, .actions, .notice, button:text-is('Edit the kernel')";
+
 const linked = (page, rel) =>
   page.evaluate((rel) => document.querySelector(`.page-links [rel=${rel}]`)?.href, rel);
 
@@ -26,12 +28,23 @@ test("every page links to its neighbours, fits a phone, and loads the simulator 
       Math.min(here, 1),
       address,
     );
+    // The workbench's controls need `cargo book`, so here there must be none.
+    assert.equal(await page.locator(WORKBENCH).count(), 0, address);
     if (await page.locator("main").evaluate((main) => main.scrollWidth > main.clientWidth + 1))
       wide.push(address);
     places += here;
   }
   assert.deepEqual(wide, []);
   assert(places >= 12);
+});
+
+test("on a static host a lab's page is whole, and says how to get the rest", async (t) => {
+  const page = await open(t, "labs/map.html");
+  assert.match(await page.locator(".lab").innerText(), /pub unsafe fn map[^]*cargo lab check map/);
+  await page.getByText("Hint 1").click();
+  assert(await page.locator(".hint p").first().isVisible());
+  await page.locator(".lab").getByRole("link", { name: "the workbench" }).click();
+  await page.waitForURL(`${TOP}welcome/workbench.html`);
 });
 
 test("the simulator is under 1 MB compressed", () => {

@@ -41,7 +41,45 @@ test("a quiz is answered by keyboard, explained, and remembered", async (t) => {
   ]);
   assert.match(await question.locator("details").innerText(), /Each thread runs/);
   await page.reload();
-  await question.getByText(verdicts[3][1]).waitFor();
+  await question.getByText(verdicts[0][1]).waitFor();
+});
+
+async function answer(question, isRight) {
+  const right = `[value="${await question.getAttribute("data-right")}"]`;
+  await question
+    .locator(isRight ? right : `input:not(${right})`)
+    .first()
+    .check();
+  await question.getByRole("button", { name: "Check" }).click();
+}
+
+test("a wrong answer stays wrong when it is changed after the reveal", async (t) => {
+  const page = await open(t, "ch03-kernels/quiz.html");
+  const question = page.locator(".question").first();
+  await answer(question, false);
+  await answer(question, true);
+  await question.getByText("Your first answer is the one that counts.").waitFor();
+  await page.goto(TOP);
+  await page.getByText("answered 1 question, 0 rightly").waitFor();
+});
+
+test("a quiz is read only when every question is answered", async (t) => {
+  const page = await open(t, "ch03-kernels/quiz.html");
+  const [first, ...others] = await page.locator(".question").all();
+  for (const question of others) await answer(question, true);
+  await page.locator(".page-links").scrollIntoViewIfNeeded();
+  await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))));
+  assert.deepEqual(JSON.parse(await stored(page, KEY)).read, []);
+  await answer(first, false);
+  await page.locator('.sidebar a.read[href$="ch03-kernels/quiz.html"]').waitFor();
+});
+
+test("Go on with passes over what is read, and follows another tab", async (t) => {
+  const read = ["cpu-and-gpu", "cuda", "index"].map((page) => `ch01-gpus/${page}.html`);
+  const page = await withStored(t, JSON.stringify({ format: 1, read, answers: {} }));
+  await page.locator(".progress a", { hasText: "What is in this computer?" }).waitFor();
+  await readToTheEnd(await page.context().newPage(), "ch01-gpus/devices.html");
+  await page.locator(".progress a", { hasText: "Two computers, two memories" }).waitFor();
 });
 
 test("a page that is read to its end is ticked, and the welcome leads on from it", async (t) => {

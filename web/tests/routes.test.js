@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { BOOK, TOP, open } from "./browser.js";
+import { BOOK, PATHS, TOP, open } from "./browser.js";
 
 const KEY = "gpu-programming-in-rust/route";
 // As format 1 is written. Every later book must read this.
@@ -22,8 +22,13 @@ test("Next leads through the chosen route, and no other page", async (t) => {
   const page = await open(t, "welcome/routes.html");
   await page.getByLabel("workshop").check();
   await page.getByText("You are on the workshop route").waitFor();
-  const { pages } = ROUTES.find((route) => route.name === "workshop");
-  const addresses = pages.map((path) => TOP + path.replace(/md$/, "html"));
+  const { pages, labs } = ROUTES.find((route) => route.name === "workshop");
+  const wanted = [
+    ...pages.map((path) => path.replace(/md$/, "html")),
+    ...labs.map((lab) => `labs/${lab}.html`),
+  ];
+  const addresses = PATHS.filter((path) => wanted.includes(path)).map((path) => TOP + path);
+  assert.equal(addresses.length, wanted.length);
   assert(!addresses.includes(`${TOP}ch04-sizing/limits.html`));
   await page.goto(addresses[0]);
   for (const address of [...addresses.slice(1), `${TOP}after/project.html`]) {
@@ -36,7 +41,7 @@ test("Next leads through the chosen route, and no other page", async (t) => {
 test("format 1 opens, and a page off the route leads back to it", async (t) => {
   const page = await withStored(t, FORMAT_1, "ch07-matmul/naive.html");
   await page.getByText("This page is not on the data route").waitFor();
-  assert.equal(await target(page, "prev"), `${TOP}ch06-cooperation/labs.html`);
+  assert.equal(await target(page, "prev"), `${TOP}labs/histogram.html`);
   assert.match(await link(page, "next").innerText(), /Next →\s+8\. Arrays/);
   await page.keyboard.press("ArrowRight");
   await page.waitForURL(`${TOP}ch08-arrays/index.html`);
@@ -70,7 +75,7 @@ test("a damaged or unknown route is the whole course, and a later format is left
   for (const text of ["{", "null", '{"format":1,"name":"<b>"}', '{"format":2,"name":"data"}']) {
     const page = await withStored(t, text, "welcome/routes.html");
     assert(await page.getByLabel("whole").isChecked(), text);
-    await page.getByLabel("data").check();
+    await page.getByRole("radio", { name: "data" }).check();
     const kept = await page.evaluate((key) => localStorage.getItem(key), KEY);
     assert.equal(kept, text.includes('"format":2') ? text : FORMAT_1);
   }

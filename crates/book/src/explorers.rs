@@ -51,7 +51,7 @@ pub fn kernel(root: &Path, name: &str) -> Result<String> {
 pub fn playground(root: &Path) -> Result<String> {
     let start = read(root, documents::PLAYGROUND)?;
     Ok(format!(
-        "<div class=\"playground\"><div class=\"still\">\n\n```rust\n{}\n```\n\n\
+        "<div class=\"own-kernel\"><div class=\"still\">\n\n```rust\n{}\n```\n\n\
          To change this and run it, open the book in [the workbench](../welcome/workbench.md).\n\n</div></div>",
         start.trim_end()
     ))

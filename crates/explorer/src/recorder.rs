@@ -45,8 +45,10 @@ pub struct Access {
     pub writes: bool,
     /// A thread's number in its block, a cell that it touches, and what that cell then holds.
     pub cells: Vec<(u32, u64, String)>,
-    /// Such as "reads input: 2 sectors (0, 1)".
-    pub words: String,
+    /// "reads", "writes" or "updates".
+    pub verb: &'static str,
+    /// Such as "2 sectors (0, 1)".
+    pub cost: String,
 }
 
 #[derive(Clone, PartialEq, Serialize)]
@@ -179,7 +181,18 @@ impl<'r> Recorder<'r> {
         }
         if let Some(step) = self.steps.last_mut().filter(|_| is_kept) {
             self.touches += parts.len().max(cells.len());
-            step.accesses.push(Access { buffer: number, writes, cells, words: describe(&request) });
+            let verb = match kind {
+                AccessKind::Read => "reads",
+                AccessKind::Write => "writes",
+                AccessKind::Atomic => "updates",
+            };
+            step.accesses.push(Access {
+                buffer: number,
+                writes,
+                cells,
+                verb,
+                cost: cost_of(&request),
+            });
         }
     }
 
@@ -212,25 +225,20 @@ fn listed(units: &BTreeSet<u64>, noun: &str) -> String {
     format!("{} ({})", count(units.len() as u64, noun), list.join(", "))
 }
 
-fn describe(Request { kind, area, cost, parts, .. }: &Request) -> String {
-    let verb = match kind {
-        AccessKind::Atomic => {
-            return format!("updates {}: {}", area.name, count(parts.len() as u64, "atomic"));
-        }
-        AccessKind::Read => "reads",
-        AccessKind::Write => "writes",
-    };
+fn cost_of(Request { kind, area, cost, parts, .. }: &Request) -> String {
+    if *kind == AccessKind::Atomic {
+        return count(parts.len() as u64, "atomic");
+    }
     let spans = parts.iter().map(|part| part.offset..part.offset + part.bytes.len() as u64);
     let used: BTreeSet<u64> = spans.flatten().collect();
     if area.is_shared {
         let banks = listed(&used.iter().map(|byte| byte / 4 % BANKS).collect(), "bank");
-        return format!("{verb} {}: {} on {banks}", area.name, count(*cost, "wavefront"));
+        return format!("{} on {banks}", count(*cost, "wavefront"));
     }
-    let sectors = used.iter().map(|byte| byte / SECTOR_BYTES).collect();
-    let (words, moved) =
-        (format!("{verb} {}: {}", area.name, listed(&sectors, "sector")), cost * SECTOR_BYTES);
+    let sectors = listed(&used.iter().map(|byte| byte / SECTOR_BYTES).collect(), "sector");
+    let moved = cost * SECTOR_BYTES;
     match moved.saturating_sub(used.len() as u64) {
-        0 => words,
-        wasted => format!("{words}, with {wasted} of {moved} bytes in vain"),
+        0 => sectors,
+        wasted => format!("{sectors}, with {wasted} of {moved} bytes in vain"),
     }
 }

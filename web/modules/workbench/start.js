@@ -9,7 +9,7 @@ import { ask, connect, reason } from "./server.js";
 
 /** @param {import("../explorer.js").Explorer[]} explorers */
 export async function startWorkbench(explorers) {
-  const place = document.querySelector(".lab, .playground");
+  const place = document.querySelector(".lab, .own-kernel");
   const notice = make(
     "p",
     { class: "notice", role: "status" },

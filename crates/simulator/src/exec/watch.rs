@@ -14,6 +14,7 @@ impl Step<'_, '_> {
     pub(super) fn tell_of_instruction(&mut self, instruction: &Instruction, mask: u32) {
         let is_bookkeeping = match &instruction.op {
             Op::Goto(_) | Op::Return | Op::Exit | Op::FrameAddress { .. } => true,
+            Op::Branch(_) => instruction.guard.is_none(),
             Op::Alu { alu, .. } => alu.flow == crate::alu::Flow::Move,
             _ => false,
         };
