@@ -21,7 +21,9 @@ pub struct Chart {
 pub fn of_directive(root: &Path, directive: &str, own: Option<&Recorded>) -> Result<Chart> {
     let recorded = Recorded::parse(&read(root, "data/recorded.json")?)?;
     let (kind, group) = directive.split_once(' ').unwrap_or_default();
-    let measured = own.filter(|own| !own.group(group).is_empty());
+    let has_a_figure =
+        |own: &&Recorded| recorded.group(group).iter().any(|it| own.time(it).is_ok());
+    let measured = own.filter(has_a_figure);
     let mut chart = match kind {
         "chart" => bars(&recorded, group, measured)?,
         "roofline" => roofline(&recorded, group, measured)?,
