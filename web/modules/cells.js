@@ -7,6 +7,8 @@ const [ROOMY_CELLS, ROOMY_COLUMNS] = [128, 16];
 const VALUED_CELLS = 256;
 /** A cell is wide enough for so many letters of its value, and a row for so many. */
 const [FEWEST_LETTERS, MOST_LETTERS, ROW_LETTERS] = [4, 9, 72];
+/** @type {Cell} */
+const UNWRITTEN = { value: "_", by: null };
 
 /** @typedef {import("./types.js").Report} Report */
 /** @typedef {import("./types.js").Cell} Cell */
@@ -64,7 +66,9 @@ export function picture(report, number) {
     const isSeen = (/** @type {number} */ at, /** @type {number} */ theirs) =>
       at <= now && (!is_shared || theirs === block);
     const latest = touches.map((own) => own.findLast(({ at, by }) => isSeen(at, by.block)));
-    const states = isOver ? end : latest.map((touch, index) => touch ?? start[index]);
+    const before = (/** @type {number} */ index) =>
+      is_shared && block !== report.first_block ? UNWRITTEN : start[index];
+    const states = isOver ? end : latest.map((touch, index) => touch ?? before(index));
     const isUsed = states.map((state, index) => (isOver ? !!state.by : latest[index]?.at === now));
     const moved = new Set(
       isUsed.flatMap((is, index) => (is && !is_shared ? [sectorOf(index)] : [])),

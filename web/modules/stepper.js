@@ -118,7 +118,7 @@ export class Stepper {
     this.#result.hidden = false;
     this.#slider.max = `${report.steps.length}`;
     this.#toTrouble.hidden = report.trouble === null;
-    this.#blockChoice.hidden = !report.is_cut && report.first_block === 0;
+    this.#blockChoice.hidden = isWhole(report);
     Object.assign(this.#firstBlock, { max: report.blocks - 1, value: report.first_block });
     this.#verdict.replaceChildren(...verdict(report));
     this.#listing.replaceChildren(...lines(report));
@@ -200,10 +200,16 @@ function samePlace(old, at, report) {
 }
 
 /** @param {Report} report */
-function ending({ steps, is_cut, first_block }) {
+function ending(report) {
+  const { steps, first_block, warps_before } = report;
   if (steps.length === 0) return "No thread ran a statement.";
   const some = count(steps.length, "step");
-  return is_cut || first_block > 0
-    ? `The launch is over, and the cells show all of it. Only ${some} of it can be gone through, from block ${first_block} on.`
-    : `The launch took ${some}. Press Step to go through them.`;
+  if (isWhole(report)) return `The launch took ${some}. Press Step to go through them.`;
+  const where = Object.keys(warps_before).length ? "part of the way through" : "with";
+  return `The launch is over, and the cells show all of it. Only ${some} of it can be gone through, starting ${where} block ${first_block}.`;
+}
+
+/** Whether its steps are all that the launch took. @param {Report} report */
+function isWhole({ is_cut, first_block, warps_before }) {
+  return !is_cut && first_block === 0 && Object.keys(warps_before).length === 0;
 }

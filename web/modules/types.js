@@ -8,7 +8,7 @@
  * @typedef {{ block: number, thread: number, writes: boolean }} Touch
  * @typedef {{ value: string, by: Touch | null }} Cell
  * @typedef {{ buffer: number, writes: boolean, cells: [number, number, string][], verb: string, cost: string }} Access
- * @typedef {{ kind: string, cell: [number, number] | null }} Mistake
+ * @typedef {{ kind: string, lanes: number, cell: [number, number] | null }} Mistake
  * @typedef {{ is_error: boolean, lines: number[], text: string, kind: string }} Finding
  * @typedef {{ threads: string, registers: string, shared: string }} Block
  * @typedef {{ name: string, blocks: number, warps: number, percent: number | null, limit: string, sweep: (number | null)[] }} Card
@@ -53,6 +53,7 @@
  * @property {number} blocks
  * @property {number} threads
  * @property {number} first_block
+ * @property {Record<number, { waiting: number, finished: number }>} warps_before
  * @property {boolean} is_cut
  * @property {number | null} trouble
  * @property {"unknown" | "right" | { wrong: string }} answer

@@ -5,3 +5,17 @@ if (location.protocol === "file:") {
 } else if (document.currentScript instanceof HTMLScriptElement) {
   import(new URL("../../built/main.js", document.currentScript.src).href);
 }
+
+// The token of `cargo book` is put by at once, since the reader may leave before the modules load.
+// It should not stay in the history either, or go out with a link that is shared.
+try {
+  const address = new URL(location.href);
+  const token = address.searchParams.get("token");
+  if (token) {
+    sessionStorage.setItem("gpu-programming-in-rust/offered-token", token);
+    address.searchParams.delete("token");
+    history.replaceState(null, "", address);
+  }
+} catch {
+  // Storage is off, so the token stays where it is.
+}

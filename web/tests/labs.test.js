@@ -50,8 +50,7 @@ test("a lab is failed, stepped through, mended and passed, through a forwarded p
 
 test("a race is marked at both its lines, and a project's launch can be stepped", async (t) => {
   const page = await openLab(t, "hunt_heat");
-  await type(page, "use cuda_std", "// started\nuse cuda_std");
-  assert.match(await check(t, page), /error\[race\]/);
+  assert.match(await check(t, page), /^Not started[^]*error\[race\]/);
   assert.equal((await markedLines(page)).length, 2);
 
   write(
@@ -63,6 +62,26 @@ test("a race is marked at both its lines, and a project's launch can be stepped"
   assert.match(await check(t, page), /^Not passed yet/);
   await press(page, "Step through this case");
   await page.locator(".status", { hasText: /finding: / }).waitFor();
+});
+
+test("the stepper opens at a race that is deep in a long launch, and on a fault found after its case", async (t) => {
+  const text = solution("ch08-arrays/n_bodies");
+  const at = text.lastIndexOf("thread::sync_threads();");
+  write("exercises/ch08-arrays/n_bodies.rs", `${text.slice(0, at)}// ${text.slice(at)}`);
+  const page = await openLab(t, "n_bodies");
+  assert.match(await check(t, page), /error\[race\]/);
+  await press(page, "Step through this case");
+  await page.locator(".status", { hasText: "finding: race" }).waitFor();
+
+  write(
+    "exercises/ch10-ml/assign.rs",
+    solution("ch10-ml/assign").replace("fetch_add(1", "fetch_add(2"),
+  );
+  await page.goto(`${server.top}labs/assign.html`);
+  await ready(page);
+  assert.match(await check(t, page), /`nearest` is right, but in `counts`/);
+  await press(page, "Step through this case");
+  await page.locator(".buffer code", { hasText: "counts" }).waitFor();
 });
 
 test("an endless kernel ends, an endless program can be stopped, and what either prints is text", async (t) => {
@@ -81,6 +100,17 @@ test("an endless kernel ends, an endless program can be stopped, and what either
   await page.getByText("Not checked: you stopped it.").waitFor();
   write("exercises/ch01-gpus/query.rs", solution("ch01-gpus/query"));
   assert.match(await check(t, page), /^Passed/);
+});
+
+test("a block that is typed key by key has the braces that were typed, and a warning tints its own line", async (t) => {
+  const page = await openLab(t, "guard");
+  await type(page, "unsafe { *changes.add(i) = prices[i + 1] - prices[i] };", " ");
+  await page.keyboard.type(
+    "if i + 2 < prices.len() {\nunsafe { *changes.add(i) = prices[i + 1] - prices[i] };\n}",
+  );
+  assert.match(await check(t, page), /warning\[unwritten\]/);
+  const top = async (selector) => (await page.locator(selector).first().boundingBox()).y;
+  assert(Math.abs((await top(".tint")) - (await top(".ace_gutter-cell.ace_warning"))) < 2);
 });
 
 test("the page and the terminal share their hints", async (t) => {
@@ -103,6 +133,9 @@ test("an editor's save shows in the page, and what it wrote over is kept", async
   await page.getByText("An earlier text is kept as").waitFor();
   assert.equal(await editorText(page), read(FIZZ));
   assert(read(FIZZ).includes("in the editor") && isKept("in the page"));
+  await page.locator(".editor").click();
+  await page.keyboard.press("Control+z");
+  assert.match(await editorText(page), /in the editor/);
 });
 
 test("when two tabs both change a file, the reader chooses, and neither text is lost", async (t) => {
@@ -137,6 +170,9 @@ test("a reload straight after typing loses nothing, and nor does Start again", a
   await page.reload();
   await page.unroute("**/api");
   await until(() => read(FIZZ).includes("just typed"));
+  await page.locator(".editor").click();
+  await page.keyboard.press("Control+z");
+  assert.match(await editorText(page), /just typed/);
   page.once("dialog", (dialog) => dialog.accept());
   await press(page, "Start again");
   await page.locator(".standing:text-is('not started')").waitFor();
@@ -162,6 +198,17 @@ test("what is typed while the server is stopped is saved when it is back, though
   await again.goto(`${second.top}labs/collatz.html?token=${second.token}`);
   for (const path of [FIZZ, "exercises/ch03-kernels/collatz.rs"])
     await until(() => read(path).includes("while it was stopped"), path);
+});
+
+test("the token is kept, though its page is left before its modules load", async (t) => {
+  const page = await open(t, "toc.html", { top: server.top });
+  await page.route("**/main.js", (route) =>
+    route.fulfill({ contentType: "text/javascript", body: "" }),
+  );
+  await page.goto(`${server.top}?token=${server.token}`);
+  await page.unroute("**/main.js");
+  await page.goto(`${server.top}labs/guard.html`);
+  await ready(page);
 });
 
 test("without the token a page only says how to get it, and a wrong one spoils nothing", async (t) => {

@@ -101,6 +101,22 @@ test("the cell that raced is marked, and one press goes to the step", async (t) 
   assert.match(marked[0], /^\[0\] = 1, written .* finding: race/);
 });
 
+test("the threads that go wrong are named, and so is a read that comes too early", async (t) => {
+  const page = await open(t, "ch03-kernels/guards.html");
+  await choose(page, "guard removed: a slice");
+  await press(page, "First mistake");
+  assert.match(
+    await status(page),
+    /reads input\[8 to 12\] \(threads 0 to 4\).* panic \(threads 5 to 7\)/,
+  );
+  assert.equal(await page.locator(".warp .mistaken").count(), 3);
+
+  await page.goto(page.url().replace("ch03-kernels/guards", "ch05-memory/barriers"));
+  await choose(page, "barrier removed");
+  const steps = await allSteps(page);
+  assert.match(steps[3].status, /reads TILE\[32 to 63\], before it is written/);
+});
+
 test("every cell of a large transpose is drawn as touched", async (t) => {
   const page = await open(t, "ch05-memory/transpose.html");
   await set(page, { grid: "2,2", size: "64" });

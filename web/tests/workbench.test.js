@@ -84,6 +84,8 @@ test("the playground runs a new kernel, shows what it prints as text, and rememb
   await type(page, "cuda_std::println", "while n > 0 {} cuda_std::println");
   await set(page, {});
   assert.match(await verdict(page), /^error\[no-progress\]/);
+  await press(page, "First mistake");
+  await page.locator(".listing .current", { hasText: "while n > 0" }).waitFor();
 });
 
 test("every quoted output has Run, which shows this computer's under the recorded one", async (t) => {

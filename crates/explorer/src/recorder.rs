@@ -5,18 +5,21 @@ use crate::listing::{Source, Statement};
 use serde::Serialize;
 use simulator::watch::{Area, Event, Lanes, Request};
 use simulator::{AccessKind, Memory};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// Steps are kept until there are so many, or until they have touched so many cells.
+/// Steps are kept until there are so many, or until they have touched so many words of memory.
 const MOST_STEPS: usize = 20_000;
 const MOST_TOUCHES: usize = 40_000;
+/// Steps that are to show a mistake start so long before it, which is within both of those limits.
+const RUN_UP: usize = 15_000;
 const BANKS: u64 = 32;
 
 /// The part of a launch to keep, where it is too large to keep whole.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Focus {
-    /// The steps start with this block's first.
+    /// The steps start in this block, and not before this time on the recorder's clock.
     pub block: u32,
+    pub time: usize,
     /// A cell that must be drawn.
     pub address: Option<u64>,
 }
@@ -54,8 +57,17 @@ pub struct Access {
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Mistake {
     pub kind: &'static str,
+    /// A bit for each lane that made it.
+    pub lanes: u32,
     /// The buffer and the cell, if it was an access to one.
     pub cell: Option<(usize, u64)>,
+}
+
+/// A bit for each lane of a warp that waits at the barrier, and for each that has finished.
+#[derive(Default, Serialize)]
+pub struct Standing {
+    waiting: u32,
+    finished: u32,
 }
 
 pub struct Recorder<'r> {
@@ -72,6 +84,10 @@ pub struct Recorder<'r> {
     /// Who ran the latest instruction, and in which statement.
     latest: Option<(Lanes, Statement)>,
     touches: usize,
+    /// It counts instructions, and words of memory touched.
+    clock: usize,
+    /// How the first stepped block's warps stand before the first step, if it had started by then.
+    pub warps_before: BTreeMap<u32, Standing>,
 }
 
 impl<'r> Recorder<'r> {
@@ -88,10 +104,16 @@ impl<'r> Recorder<'r> {
             first_mistakes: Vec::new(),
             latest: None,
             touches: 0,
+            clock: 0,
+            warps_before: BTreeMap::new(),
         }
     }
 
     pub fn note(&mut self, event: Event) {
+        self.clock += usize::from(matches!(event, Event::Runs { .. }));
+        if self.steps.is_empty() {
+            self.note_before_the_steps(&event);
+        }
         match event {
             Event::Runs { who, location } if !self.is_cut => {
                 self.latest = self.source.statement_at(location).map(|statement| (who, statement));
@@ -114,10 +136,30 @@ impl<'r> Recorder<'r> {
         }
     }
 
+    fn note_before_the_steps(&mut self, event: &Event) {
+        let (warps, first_block) = (&mut self.warps_before, self.focus.block);
+        match *event {
+            Event::Runs { who, .. } if who.block == first_block && self.clock < self.focus.time => {
+                warps.entry(who.warp).or_default();
+            }
+            Event::Waits(who) if who.block == first_block => {
+                warps.entry(who.warp).or_default().waiting |= who.mask;
+            }
+            Event::Ends(who) if who.block == first_block => {
+                warps.entry(who.warp).or_default().finished |= who.mask;
+            }
+            Event::BarrierOpens { block } if block == first_block => {
+                warps.values_mut().for_each(|warp| warp.waiting = 0);
+            }
+            _ => {}
+        }
+    }
+
     /// The step that the latest instruction belongs to, which may be a new one; none if it is not kept.
     fn step(&mut self) -> Option<&mut Step> {
         let (Lanes { block, warp, mask }, lines) = self.latest.clone()?;
-        if self.is_cut || self.steps.is_empty() && block < self.focus.block {
+        let is_early = block < self.focus.block || self.clock < self.focus.time;
+        if self.is_cut || self.steps.is_empty() && is_early {
             return None;
         }
         let goes_on = |step: &Step| {
@@ -179,8 +221,10 @@ impl<'r> Recorder<'r> {
                 buffer.end[at] = cell;
             }
         }
+        let size = parts.iter().map(|part| part.bytes.len().div_ceil(4)).sum::<usize>();
+        self.clock += size;
         if let Some(step) = self.steps.last_mut().filter(|_| is_kept) {
-            self.touches += parts.len().max(cells.len());
+            self.touches += size;
             let verb = match kind {
                 AccessKind::Read => "reads",
                 AccessKind::Write => "writes",
@@ -198,11 +242,16 @@ impl<'r> Recorder<'r> {
 
     fn note_mistake(&mut self, who: Lanes, kind: &'static str, address: Option<u64>) {
         if self.first_mistakes.iter().all(|(known, _)| *known != kind) {
-            self.first_mistakes.push((kind, Focus { block: who.block, address }));
+            let time = self.clock.saturating_sub(RUN_UP);
+            self.first_mistakes.push((kind, Focus { block: who.block, time, address }));
         }
         let in_buffer =
             |(number, buffer): (usize, &Buffer)| Some((number, buffer.cell_at(address?)?));
-        let mistake = Mistake { kind, cell: self.buffers.iter().enumerate().find_map(in_buffer) };
+        let mistake = Mistake {
+            kind,
+            lanes: who.mask,
+            cell: self.buffers.iter().enumerate().find_map(in_buffer),
+        };
         let is_kept = !self.is_cut;
         let is_theirs = |step: &&mut Step| (step.block, step.warp) == (who.block, who.warp);
         let step = is_kept.then(|| self.steps.iter_mut().rev().find(is_theirs)).flatten();

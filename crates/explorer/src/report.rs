@@ -3,12 +3,12 @@
 use crate::buffer::Buffer;
 use crate::launch::Code;
 use crate::listing::{Line, Source};
-use crate::recorder::{Focus, Recorder, Step};
+use crate::recorder::{Focus, Recorder, Standing, Step};
 use anyhow::Result;
 use serde::Serialize;
 use simulator::watch::Area;
 use simulator::{Builds, Dim3, LaunchConfig, Memory, Options, Outcome};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A launch that is ready to go.
 pub(crate) struct Run<'r> {
@@ -36,8 +36,10 @@ pub struct Report {
     pub blocks: u64,
     /// In each block.
     pub threads: u64,
-    /// The block that the steps start with.
+    /// The block that the steps start in.
     pub first_block: u32,
+    /// How its warps stand by then. Empty if the steps start with its first.
+    pub warps_before: BTreeMap<u32, Standing>,
     /// Whether the launch went on after the last step.
     pub is_cut: bool,
     /// The step at which it first goes wrong.
@@ -74,6 +76,7 @@ struct Take {
     buffers: Vec<Buffer>,
     steps: Vec<Step>,
     is_cut: bool,
+    warps_before: BTreeMap<u32, Standing>,
     answer: Answer,
     trouble: Option<usize>,
     /// What to keep instead, if this has missed where it goes wrong.
@@ -84,14 +87,17 @@ impl Run<'_> {
     /// The steps start with `first_block`; or else with block 0, unless they would then miss a mistake.
     pub fn report(&self, first_block: Option<u32>) -> Result<Report> {
         let source = Source::new(&self.code.sources);
-        let mut focus = Focus { block: first_block.unwrap_or(0), address: None };
+        let mut focus = Focus { block: first_block.unwrap_or(0), ..Focus::default() };
         let mut take = self.take(&source, focus)?;
-        let better = Focus { block: first_block.unwrap_or(take.better.block), ..take.better };
+        let better = match first_block {
+            Some(_) => Focus { address: take.better.address, ..focus },
+            None => take.better,
+        };
         if better != focus {
             focus = better;
             take = self.take(&source, focus)?;
         }
-        let Take { outcome, buffers, mut steps, is_cut, answer, trouble, .. } = take;
+        let Take { outcome, buffers, mut steps, is_cut, warps_before, answer, trouble, .. } = take;
 
         let lines_of = |finding: &simulator::Finding| {
             let related = finding.related.iter().map(|(location, _)| location);
@@ -124,6 +130,7 @@ impl Run<'_> {
             blocks: self.config.grid_dim.count(),
             threads: self.config.block_dim.count(),
             first_block: focus.block,
+            warps_before,
             listing,
             buffers,
             steps,
@@ -140,7 +147,8 @@ impl Run<'_> {
         let Self { builds, kernel, config, parameters, .. } = self;
         let watcher = &mut |event: simulator::watch::Event| recorder.note(event);
         let outcome = builds.watch(&mut memory, kernel, *config, parameters, options, watcher)?;
-        let Recorder { mut buffers, mut steps, is_cut, first_mistakes, .. } = recorder;
+        let Recorder { mut buffers, mut steps, is_cut, warps_before, first_mistakes, .. } =
+            recorder;
         buffers.iter_mut().for_each(|buffer| buffer.finish(&memory));
         let (answer, first_wrong) = self.compare(&mut buffers, &memory);
 
@@ -155,7 +163,10 @@ impl Run<'_> {
             (None, Some(address)) => {
                 let writer = outcome.writers.of(address).map(|(thread, _)| thread.block);
                 let block = writer.map_or(0, |block| number(block, config.grid_dim));
-                (last_write(&steps, &buffers, address), Focus { block, address: Some(address) })
+                (
+                    last_write(&steps, &buffers, address),
+                    Focus { block, time: 0, address: Some(address) },
+                )
             }
             (None, None) => (None, Focus::default()),
         };
@@ -164,11 +175,9 @@ impl Run<'_> {
                 |buffer: &Buffer| Some(!buffer.drawn().contains(&buffer.cell_at(*address)?));
             buffers.iter().find_map(hides).unwrap_or(false)
         };
-        let better = Focus {
-            block: if is_cut && trouble.is_none() { culprit.block } else { 0 },
-            address: culprit.address.filter(is_hidden),
-        };
-        Ok(Take { outcome, buffers, steps, is_cut, answer, trouble, better })
+        let start = if is_cut && trouble.is_none() { culprit } else { Focus::default() };
+        let better = Focus { address: culprit.address.filter(is_hidden), ..start };
+        Ok(Take { outcome, buffers, steps, is_cut, warps_before, answer, trouble, better })
     }
 
     /// Marks the wrong cells, and gives the address of the first.

@@ -79,6 +79,9 @@ pub fn on_each_device(order: &Order, check: impl Fn(&Trial) -> Result<()>) -> Re
             None => Ok(report),
             Some(error) => {
                 report.notes.iter().for_each(|note| println!("{note}"));
+                if let Some(path) = &order.failed_case {
+                    record.cases.take().save_the_one_of(&error, path)?;
+                }
                 Err(error)
             }
         }

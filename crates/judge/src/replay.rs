@@ -1,6 +1,6 @@
 //! The case that an answer failed on, saved for the book's stepper.
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use explorer::{Code, Replay};
 use gpu::KeptLaunch;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,34 @@ use std::path::Path;
 /// A launch whose device held more than this is not saved.
 const MOST_BYTES: u64 = 4 << 20;
 
+/// The cases that a failure may turn out to be about.
 #[derive(Default)]
+pub(crate) struct KeptCases {
+    pub latest: Option<KeptCase>,
+    /// The first that missed a technique.
+    pub missed: Option<KeptCase>,
+}
+
+#[derive(Clone)]
+pub(crate) struct KeptCase {
+    pub given: String,
+    pub launches: Vec<KeptLaunch>,
+    pub clues: Clues,
+}
+
+impl KeptCases {
+    /// A check may find fault with a case after it is over, so this goes by what `error` names.
+    pub fn save_the_one_of(self, error: &Error, path: &Path) -> Result<()> {
+        let said = format!("{error:#}");
+        let is_named = |case: &KeptCase| said.contains(&format!("with {}:", case.given));
+        if let Some(case) = [self.latest, self.missed].into_iter().flatten().find(is_named) {
+            std::fs::write(path, serde_json::to_vec(&FailedCase::of(case))?)?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct Clues {
     /// The length of a row, if the output has rows.
     pub columns: Option<usize>,
@@ -34,7 +61,7 @@ pub struct SavedLaunch {
 }
 
 impl FailedCase {
-    pub(crate) fn new(given: &str, launches: Vec<KeptLaunch>, clues: &Clues) -> Self {
+    fn of(KeptCase { given, launches, clues }: KeptCase) -> Self {
         let save = |launch: KeptLaunch| {
             let KeptLaunch { kernel, memory, sources, has_findings, .. } = launch;
             if memory.total() - memory.available() > MOST_BYTES {
@@ -53,10 +80,6 @@ impl FailedCase {
             };
             Some(SavedLaunch { kernel, has_findings, replay: serde_json::to_string(&replay).ok()? })
         };
-        Self { given: given.into(), launches: launches.into_iter().filter_map(save).collect() }
-    }
-
-    pub(crate) fn save(&self, path: &Path) -> Result<()> {
-        Ok(std::fs::write(path, serde_json::to_vec(self)?)?)
+        Self { given, launches: launches.into_iter().filter_map(save).collect() }
     }
 }

@@ -4,7 +4,7 @@ use crate::inputs::{LONG, SHAPES, SIZES};
 use crate::measure::{Measure, Seen};
 use crate::parallel;
 use crate::program::{Aim, Order, Report};
-use crate::replay::{Clues, FailedCase};
+use crate::replay::{Clues, KeptCase, KeptCases};
 use crate::technique::IdleLanes;
 use anyhow::{Context, Error, Result, anyhow, bail};
 use gpu::{Device, Finding, Kind};
@@ -35,6 +35,7 @@ pub(crate) struct Record {
     pub missed: RefCell<Option<Error>>,
     /// What the check has said of the case in hand, for a page to show.
     pub clues: RefCell<Clues>,
+    pub cases: RefCell<KeptCases>,
 }
 
 impl Deref for Trial<'_> {
@@ -85,13 +86,17 @@ impl<'t> Trial<'t> {
         technique: impl FnOnce(&Seen) -> Result<()>,
     ) -> Result<()> {
         let judge = || self.judge(given, run, right, technique);
-        let Some(path) = &self.order.failed_case else { return judge() };
+        if self.order.failed_case.is_none() {
+            return judge();
+        }
         let had_missed = self.record.missed.borrow().is_some();
         let (verdict, launches) = self.keeping_launches(judge);
-        let clues = self.record.clues.take();
-        if verdict.is_err() || self.record.missed.borrow().is_some() != had_missed {
-            FailedCase::new(given, launches, &clues).save(path)?;
+        let case = KeptCase { given: given.into(), launches, clues: self.record.clues.take() };
+        let mut cases = self.record.cases.borrow_mut();
+        if self.record.missed.borrow().is_some() != had_missed {
+            cases.missed = Some(case.clone());
         }
+        cases.latest = Some(case);
         verdict
     }
 

@@ -20,6 +20,8 @@ export function makeEditor(label, onRun) {
     newLineMode: "unix",
     showPrintMargin: false,
     showFoldWidgets: false,
+    // It would add a closing brace, and then keep the one that is typed as well.
+    behavioursEnabled: false,
   });
   const { session } = editor;
   const { Range } = ace.require("ace/range");
@@ -56,16 +58,14 @@ export function makeEditor(label, onRun) {
     elements: [element, after],
     /** @returns {string} */
     text: () => session.getValue(),
-    /** Undo goes back no further than this. @param {string} text */
-    begin: (text) => session.setValue(text),
-    /** Undo brings back what was there. @param {string} text */
+    /** Undo goes back no further than this, or one key could take away all that came from elsewhere. @param {string} text */
     replace(text) {
-      const cursor = editor.getCursorPosition();
-      session.markUndoGroup();
-      session.doc.setValue(text);
-      session.markUndoGroup();
+      const [cursor, top] = [editor.getCursorPosition(), session.getScrollTop()];
+      session.setValue(text);
       editor.selection.moveToPosition(cursor);
+      session.setScrollTop(top);
     },
+    focus: () => editor.focus(),
     /** @param {() => void} listener */
     onChange: (listener) => session.on("change", listener),
     /** Folds the comment that opens the file, which the page has shown already. */
@@ -93,10 +93,13 @@ export function makeEditor(label, onRun) {
       clearTints();
       session.setAnnotations(marks.map(({ line, text, type }) => ({ row: line - 1, text, type })));
       tints = marks.map(({ line, type }) =>
-        session.addMarker(new Range(line - 1, 0, line - 1, Infinity), `tint ${type}`, "fullLine"),
+        session.addMarker(
+          new Range(line - 1, 0, line - 1, Infinity),
+          `tint tint-${type}`,
+          "fullLine",
+        ),
       );
-      if (marks.length)
-        editor.renderer.scrollCursorIntoView({ row: marks[0].line - 1, column: 0 }, 0.5);
+      if (marks.length) editor.scrollToLine(marks[0].line - 1, true, false);
     },
   };
 }

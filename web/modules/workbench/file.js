@@ -46,7 +46,7 @@ export class EditedFile {
   async open() {
     const file = await this.#ask({ do: "open" });
     this.path = file.path;
-    this.editor.begin(file.text);
+    this.editor.replace(file.text);
     this.#base = { version: file.version, text: this.editor.text() };
     let isRestored = false;
     for (const { text, base, forget } of leftDrafts(this.#name)) {

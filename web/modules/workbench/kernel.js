@@ -42,6 +42,7 @@ export function offerEditing(explorer) {
     explorer.run = isStarting ? editing.run : runTheBooks;
     editing.show(isStarting);
     explorer.run();
+    if (isStarting) editing.focus();
   });
   explorer.form.append(toggle);
   explorer.live.querySelector(".offer")?.remove();
@@ -168,5 +169,12 @@ function makeEditing({ scene, form, stepper, asked }, documentOf) {
     form.append(jobs.stop);
   }
 
-  return { run, show };
+  /** `run` says why, if the file cannot be opened. */
+  async function focus() {
+    const file = await fileOf(asked().variant).catch(() => undefined);
+    file?.editor.focus();
+    form.scrollIntoView({ block: "nearest" });
+  }
+
+  return { run, show, focus };
 }

@@ -1,6 +1,6 @@
 // A lab in its page: the reader's own file, Check, and the failing case in the stepper.
 import { button, link, make } from "../dom.js";
-import { outputBox } from "../output.js";
+import { verdictBox } from "../output.js";
 import { Stepper } from "../stepper.js";
 import { EditedFile } from "./file.js";
 import { ask, jobRunner, reason } from "./server.js";
@@ -11,7 +11,7 @@ import { ask, jobRunner, reason } from "./server.js";
 const VERDICTS = {
   passed: "Passed.",
   failed: "Not passed yet.",
-  "not-started": "Not started: the file is as it was given.",
+  "not-started": "Not started. This is how the file fails as it was given.",
 };
 
 /** @param {Element} place @param {() => void} onStanding called when the lab's status changes */
@@ -111,16 +111,18 @@ function explain({ text, failed_case, picture }) {
     alt: "What your answer drew",
     src: `data:image/png;base64,${picture}`,
   };
+  const steps = make("div", { class: "failed-case" });
   return [
-    ...(text ? [outputBox(text)] : []),
+    ...(failed_case?.launches.length ? [offerSteps(failed_case, steps)] : []),
+    ...(text ? [verdictBox(text)] : []),
     ...meanings,
     ...(picture ? [make("img", image)] : []),
-    ...(failed_case?.launches.length ? [offerSteps(failed_case)] : []),
+    steps,
   ];
 }
 
-/** @param {FailedCase} failedCase */
-function offerSteps({ given, launches }) {
+/** A button that puts the stepper in `place`. @param {FailedCase} failedCase @param {Element} place */
+function offerSteps({ given, launches }, place) {
   const stepper = new Stepper(false);
   const options = launches.map(({ kernel }, at) => make("option", {}, `${at + 1}. ${kernel}`));
   const choice = make("select", {}, ...options);
@@ -142,6 +144,5 @@ function offerSteps({ given, launches }) {
     heading.focus({ preventScroll: true });
     place.scrollIntoView({ block: "start" });
   });
-  const place = make("div", { class: "failed-case" }, offer);
-  return place;
+  return make("p", {}, offer);
 }

@@ -3,6 +3,7 @@ import { ROOT, button } from "../dom.js";
 import { loadNote, saveNote } from "../store.js";
 
 const NOTE = "token";
+const OFFERED = "gpu-programming-in-rust/offered-token";
 /** The one in this page's address, for a browser that cannot store it. @type {string | undefined} */
 let ownToken;
 
@@ -49,17 +50,20 @@ async function isAccepted(token) {
   );
 }
 
+/** `web/scripts/loader.js` has taken it from the address of this page, or of one that was soon left. */
+function offeredToken() {
+  try {
+    return sessionStorage.getItem(OFFERED);
+  } catch {
+    return new URLSearchParams(location.search).get("token");
+  }
+}
+
 /** Settles once this browser has the server's token. @param {() => void} onRefused called if it has not yet */
 export async function connect(onRefused) {
-  const address = new URL(location.href);
-  const offered = address.searchParams.get("token") ?? undefined;
-  if (offered !== undefined) {
-    // It should not stay in the history, or go out with a link that is shared.
-    address.searchParams.delete("token");
-    history.replaceState(null, "", address);
-  }
+  const offered = offeredToken();
   // Any site can link here with a wrong one, which must not replace the right one.
-  if (offered && (await isAccepted(offered))) {
+  if (offered && offered !== currentToken() && (await isAccepted(offered))) {
     ownToken = offered;
     saveNote(NOTE, { token: offered });
     return;

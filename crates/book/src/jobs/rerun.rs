@@ -129,7 +129,9 @@ impl Recipe {
             return explorer::as_typed(arguments).replace("--device sim", &device);
         }
         match &self.edit {
-            Some([file, _, new]) => format!("{command}, with `{}` in {file}", new.trim()),
+            Some([file, _, new]) => {
+                format!("{command}, with `{}` in {file}", new.lines().last().unwrap_or(""))
+            }
             None if command == PROGRAM => format!("cargo run -p {package}"),
             None => command.replace(PROGRAM, &format!("target/debug/{package}")),
         }
@@ -196,7 +198,8 @@ fn copy_example(root: &Path, name: &str, folder: &Path) -> Result<()> {
 /// All that it prints, in order. With a `title`, it is stopped once that section is over.
 fn capture(command: &mut Command, title: Option<&str>) -> Result<String> {
     let (reader, writer) = io::pipe()?;
-    command.env("NO_COLOR", "1").stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    command.env("NO_COLOR", "1").env("RUST_BACKTRACE", "0");
+    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
     let name = command.get_program().display().to_string();
     let mut child = command.spawn().map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => {

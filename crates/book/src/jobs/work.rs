@@ -27,6 +27,7 @@ fn check(lab: &Lab) -> Result<Value> {
     let (verdict, text) = match verdict {
         Verdict::NotStarted => ("not-started", String::new()),
         Verdict::Passed(pass) => ("passed", pass.summary),
+        Verdict::Failed(reason) if !lab.is_started().unwrap_or(true) => ("not-started", reason),
         Verdict::Failed(reason) => ("failed", reason),
     };
     let picture = picture.map(|bytes| BASE64_STANDARD.encode(bytes));

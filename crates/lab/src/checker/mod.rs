@@ -56,16 +56,20 @@ pub(crate) fn check_saving(lab: &Lab, failed_case: Option<&Path>) -> Result<Verd
     } else if std::str::from_utf8(&fs::read(&file)?).is_err() {
         Ok(Verdict::Failed(format!("{path} is not UTF-8; choose that encoding when you save it")))
     } else {
-        let mut pictures = None;
-        if lab.picture.is_some() {
-            let folder = files::own_folder()?.join(files::PICTURES);
-            fs::create_dir_all(&folder)?;
-            pictures = Some(from_the_top(&folder));
-        }
-        let order =
-            Order { pictures, failed_case: failed_case.map(Into::into), ..Order::default() };
-        judge_file(lab, &from_the_top(&file), order, TIME_LIMIT)
+        judge_attempt(lab, failed_case)
     }
+}
+
+/// Judges the reader's file as it is, started or not.
+pub(crate) fn judge_attempt(lab: &Lab, failed_case: Option<&Path>) -> Result<Verdict> {
+    let mut pictures = None;
+    if lab.picture.is_some() {
+        let folder = files::own_folder()?.join(files::PICTURES);
+        fs::create_dir_all(&folder)?;
+        pictures = Some(from_the_top(&folder));
+    }
+    let order = Order { pictures, failed_case: failed_case.map(Into::into), ..Order::default() };
+    judge_file(lab, &from_the_top(&lab.exercise_file()), order, TIME_LIMIT)
 }
 
 /// A path as short as it can be for a judge, which runs at the top of the course.

@@ -1,9 +1,9 @@
 //! What a lab's page asks of the tutor. It shares the terminal's progress.
 
 use super::Tutor;
-use crate::Verdict;
 use crate::catalog::Lab;
 use crate::progress::Status;
+use crate::{Verdict, checker};
 use anyhow::Result;
 use judge::FailedCase;
 use serde::Serialize;
@@ -35,12 +35,18 @@ impl Tutor {
     }
 
     /// As `cargo lab check NAME`. A failure may come with its case.
+    ///
+    /// A lab that is not started is run too, so that the reader can watch its skeleton go wrong.
     pub fn check_for_a_page(&mut self, lab: &Lab) -> Result<(Verdict, Option<FailedCase>)> {
-        let scratch = crate::checker::scratch_dir()?;
+        let scratch = checker::scratch_dir()?;
         let file = scratch.path().join("failed-case.json");
-        let verdict = self.check_saving(lab, Some(&file))?;
+        let mut verdict = self.check_saving(lab, Some(&file))?;
         if verdict.is_pass() {
             self.leave(lab)?;
+        } else if let Verdict::NotStarted = verdict
+            && let failed @ Verdict::Failed(_) = checker::judge_attempt(lab, Some(&file))?
+        {
+            verdict = failed;
         }
         let saved = std::fs::read(file).ok().filter(|_| !verdict.is_pass());
         Ok((verdict, saved.and_then(|bytes| serde_json::from_slice(&bytes).ok())))
