@@ -50,7 +50,7 @@ export function drawWarps(report, block, states) {
     return make(
       "div",
       { class: `warp ${colour(report, block, warp)}` },
-      make("span", {}, `warp ${warp} `, make("b", {}, words.filter(Boolean).join(", "))),
+      make("span", {}, `warp ${warp}`, make("b", {}, words.filter(Boolean).join(", "))),
       make("div", { "aria-hidden": "true" }, ...lanes.map((state) => make("i", { class: state }))),
     );
   });
