@@ -21,13 +21,13 @@ export async function failStepMendAndPass(t, page) {
   assert(!page.url().includes("token"));
   assert.match(await check(t, page), /^Not started/);
 
-  await type(page, todo, "unsafe { *fahrenheit.add(i) = celcius[0] * 1.8 + 32.0 };");
-  const line = await lineOf(page, "celcius");
-  assert.match(await check(t, page), /cannot find value `celcius`/);
+  await type(page, todo, "unsafe { *fahrenheit.add(i) = degrees[0] * 1.8 + 32.0 };");
+  const line = await lineOf(page, "degrees");
+  assert.match(await check(t, page), /cannot find value `degrees`/);
   assert((await markedLines(page)).includes(line));
   await page.locator(".ace_gutter-cell.ace_error").first().waitFor();
 
-  await type(page, "celcius", "celsius");
+  await type(page, "degrees[0]", "celsius[0]");
   assert.match(await check(t, page), /^Not passed yet[^]*element 1 should be/);
   assert.deepEqual(await markedLines(page), [line]);
   await press(page, "Step through this case");

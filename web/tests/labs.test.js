@@ -179,6 +179,17 @@ test("a reload straight after typing loses nothing, and nor does Start again", a
   assert(isKept("just typed") && !(await editorText(page)).includes("just typed"));
 });
 
+test("a text that is too large is refused with the limit, and stays in the page", async (t) => {
+  const page = await openLab(t, "launch", { expected });
+  await page.locator(".editor").evaluate((it) => it.env.editor.insert("// more\n".repeat(40_000)));
+  await page
+    .getByText("Not saved: a page may send 256 KiB at most. It is kept in this browser.")
+    .waitFor();
+  await page.reload();
+  await page.getByText("Not saved: a page may send").waitFor();
+  assert((await editorText(page)).length > 320_000);
+});
+
 test("what is typed while the server is stopped is saved when it is back, though its tab is closed", async (t) => {
   const first = await serve();
   const page = await first.open(t, "labs/fizzbuzz.html", { expected });

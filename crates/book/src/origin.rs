@@ -26,7 +26,12 @@ fn public(address: &str) -> Option<String> {
         Some((scheme @ ("http" | "https"), rest)) => (scheme, rest.to_owned()),
         Some(("ssh", rest)) => ("https", rest.to_owned()),
         Some(_) => return None,
-        None => ("https", address.trim().split_once('@')?.1.replacen(':', "/", 1)),
+        None => {
+            // SSH's short form, `name@host:path`. Anything else is a path on disk.
+            let (authority, path) = address.trim().split_once(':')?;
+            let is_ssh = authority.contains('@') && !authority.contains(['/', '\\']);
+            ("https", is_ssh.then(|| format!("{authority}/{path}"))?)
+        }
     };
     let (authority, path) = rest.split_once('/')?;
     let host = authority.rsplit('@').next()?;

@@ -50,8 +50,10 @@ export class EditedFile {
     this.#base = { version: file.version, text: this.editor.text() };
     let isRestored = false;
     for (const { text, base, forget } of leftDrafts(this.#name)) {
-      if (text !== file.text && isRestored) await this.#ask({ do: "set-aside", text });
-      else if (text !== file.text) {
+      if (text !== file.text && isRestored) {
+        // One that the server will not take stays in the browser.
+        if (!(await this.#ask({ do: "set-aside", text }).catch(() => false))) continue;
+      } else if (text !== file.text) {
         this.editor.replace(text);
         if (base !== file.version) this.#base = { version: base, text: undefined };
         isRestored = true;

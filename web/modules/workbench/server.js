@@ -50,24 +50,29 @@ async function isAccepted(token) {
   );
 }
 
-/** `web/scripts/loader.js` has taken it from the address of this page, or of one that was soon left. */
-function offeredToken() {
+/**
+ * Tries the token that `web/scripts/loader.js` took from the address of this page, or of one that was
+ * soon left. Any site can link here with a wrong one, which must not replace the right one.
+ */
+async function tryOfferedToken() {
+  const storage = sessionStorageIfOn();
+  const offered = storage?.getItem(OFFERED) ?? new URLSearchParams(location.search).get("token");
+  if (!offered || offered === currentToken() || !(await isAccepted(offered))) return;
+  ownToken = offered;
+  if (saveNote(NOTE, { token: offered })) storage?.removeItem(OFFERED);
+}
+
+function sessionStorageIfOn() {
   try {
-    return sessionStorage.getItem(OFFERED);
+    return sessionStorage;
   } catch {
-    return new URLSearchParams(location.search).get("token");
+    return undefined;
   }
 }
 
 /** Settles once this browser has the server's token. @param {() => void} onRefused called if it has not yet */
 export async function connect(onRefused) {
-  const offered = offeredToken();
-  // Any site can link here with a wrong one, which must not replace the right one.
-  if (offered && offered !== currentToken() && (await isAccepted(offered))) {
-    ownToken = offered;
-    saveNote(NOTE, { token: offered });
-    return;
-  }
+  await tryOfferedToken();
   for (let tried; ;) {
     const token = currentToken();
     if (token !== tried && (await isAccepted(token))) return;
