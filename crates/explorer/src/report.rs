@@ -57,7 +57,7 @@ pub enum Answer {
     /// There is nothing to compare it with.
     Unknown,
     Right,
-    /// Such as "total[0] should be 1000, but is 256".
+    /// Such as `total[0] should be 1000, but is 256`.
     Wrong(String),
 }
 
