@@ -3,8 +3,6 @@
 const PREFIX = "gpu-programming-in-rust/";
 const KEY = `${PREFIX}progress`;
 const FORMAT = 1;
-const ROUTE_KEY = `${PREFIX}route`;
-const ROUTE_FORMAT = 1;
 const NOTE_FORMAT = 1;
 
 /** @typedef {{ format: number, read: string[], answers: Record<string, { choice: string, is_right: boolean }> }} Progress */
@@ -54,44 +52,34 @@ export function forget() {
   update((progress) => Object.assign(progress, empty()));
 }
 
-/** @returns {{ format?: number, name?: string }} */
-function storedRoute() {
+/** The name of the route that the reader chose, if any. */
+export function loadRoute() {
+  return loadNote("route")?.name;
+}
+
+/** Returns whether it could be kept. @param {string} name */
+export function saveRoute(name) {
+  return saveNote("route", { name });
+}
+
+/** @param {string} name @returns {{ format?: number }} */
+function stored(name) {
   try {
-    return JSON.parse(localStorage.getItem(ROUTE_KEY) ?? "{}") ?? {};
+    return JSON.parse(localStorage.getItem(PREFIX + name) ?? "{}") ?? {};
   } catch {
     return {};
   }
 }
 
-/** The name of the route that the reader chose, if any. */
-export function loadRoute() {
-  const { format, name } = storedRoute();
-  return format === ROUTE_FORMAT ? name : undefined;
-}
-
-/** Returns whether it could be kept. A later format is left alone. @param {string} name */
-export function saveRoute(name) {
-  if ((storedRoute().format ?? 0) > ROUTE_FORMAT) return false;
-  try {
-    localStorage.setItem(ROUTE_KEY, JSON.stringify({ format: ROUTE_FORMAT, name }));
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /** A small value that is kept beside the progress. @param {string} name @returns {Record<string, string> | undefined} */
 export function loadNote(name) {
-  try {
-    const { format, ...note } = JSON.parse(localStorage.getItem(PREFIX + name) ?? "{}");
-    return format === NOTE_FORMAT ? note : undefined;
-  } catch {
-    return undefined;
-  }
+  const { format, ...note } = stored(name);
+  return format === NOTE_FORMAT ? note : undefined;
 }
 
-/** Returns whether it could be kept. @param {string} name @param {Record<string, string> | undefined} note */
+/** Returns whether it could be kept. A later format is left alone. @param {string} name @param {Record<string, string> | undefined} note */
 export function saveNote(name, note) {
+  if ((stored(name).format ?? 0) > NOTE_FORMAT) return false;
   try {
     if (note) localStorage.setItem(PREFIX + name, JSON.stringify({ format: NOTE_FORMAT, ...note }));
     else localStorage.removeItem(PREFIX + name);

@@ -4,6 +4,11 @@ import { outputBox } from "./output.js";
 
 /** @typedef {import("./types.js").Report} Report */
 
+/** A link to the page about a kind of finding. @param {string} kind */
+export function meaningOf(kind) {
+  return link(`findings/${kind}.html`, `What “${kind}” means`);
+}
+
 /** A line for each thing that is wrong, or one to say that nothing is. @param {Report} report */
 export function verdict({ answer, findings }) {
   const lines = findings.map(({ is_error, text }) =>
@@ -25,7 +30,7 @@ export function details({ findings, counters, command, output }) {
       "div",
       { class: is_error ? "finding error" : "finding" },
       outputBox(text),
-      link(`findings/${kind}.html`, `What “${kind}” means`),
+      meaningOf(kind),
     );
   const counter = (/** @type {[string, number]} */ [name, number]) =>
     make("li", {}, `${name} `, make("b", {}, number.toLocaleString("en")));

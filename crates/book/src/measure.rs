@@ -28,9 +28,8 @@ pub fn measure(root: &Path) -> Result<()> {
         groups.extend(directive.strip_prefix("chart ").map(String::from));
     }
     eprintln!("Building every chapter's experiments. The first time, this takes a few minutes.");
-    let built = lab::cargo::build(&["--package=benches"])?;
-    let program = built.iter().find(|it| it.is_executable).context("cargo built no `measure`")?;
-    let status = Command::new(&program.path).arg(file()?).args(groups).status()?;
+    let program = lab::cargo::program("benches", None)?;
+    let status = Command::new(program).arg(file()?).args(groups).status()?;
     ensure!(status.success(), "the measuring did not finish");
     println!("Reload a page that `cargo book` serves, and its charts show your card beside ours.");
     Ok(())

@@ -125,10 +125,12 @@ impl<'r> Recorder<'r> {
             Event::Mistake { who, kind, address } => self.note_mistake(who, kind.name(), address),
             Event::Waits(who) => self.step().into_iter().for_each(|step| step.waits |= who.mask),
             Event::BarrierOpens { block } => {
-                self.last_step_in(block).into_iter().for_each(|step| step.opens = true);
+                if let Some(step) = self.last_step(|step| step.block == block) {
+                    step.opens = true;
+                }
             }
             Event::Ends(who) => {
-                if let Some(step) = self.last_step_in(who.block) {
+                if let Some(step) = self.last_step(|step| step.block == who.block) {
                     step.ends.push((who.warp, who.mask));
                 }
             }
@@ -192,9 +194,12 @@ impl<'r> Recorder<'r> {
         Some(step)
     }
 
-    fn last_step_in(&mut self, block: u32) -> Option<&mut Step> {
-        let is_kept = !self.is_cut;
-        self.steps.iter_mut().rev().filter(|_| is_kept).find(|step| step.block == block)
+    /// The latest step that `is_wanted`; none once the steps are cut, for what happens then is in no step.
+    fn last_step(&mut self, is_wanted: impl Fn(&Step) -> bool) -> Option<&mut Step> {
+        if self.is_cut {
+            return None;
+        }
+        self.steps.iter_mut().rfind(|step| is_wanted(step))
     }
 
     fn note_request(&mut self, request: Request) {
@@ -252,9 +257,7 @@ impl<'r> Recorder<'r> {
             lanes: who.mask,
             cell: self.buffers.iter().enumerate().find_map(in_buffer),
         };
-        let is_kept = !self.is_cut;
-        let is_theirs = |step: &&mut Step| (step.block, step.warp) == (who.block, who.warp);
-        let step = is_kept.then(|| self.steps.iter_mut().rev().find(is_theirs)).flatten();
+        let step = self.last_step(|step| (step.block, step.warp) == (who.block, who.warp));
         if let Some(step) = step.filter(|step| !step.mistakes.contains(&mistake)) {
             step.mistakes.push(mistake);
         }

@@ -182,8 +182,8 @@ impl Simulator {
     }
 
     fn run_queue(&mut self) {
-        for Queued { builds, launch, options, stamp } in std::mem::take(&mut self.queue) {
-            self.memory.given = launch.given.clone();
+        for Queued { builds, mut launch, options, stamp } in std::mem::take(&mut self.queue) {
+            self.memory.given = std::mem::take(&mut launch.given);
             let before = self.kept.is_some().then(|| builds.keep(&launch, &self.memory));
             let Launch { name, config, parameters, .. } = launch;
             let options =

@@ -65,6 +65,15 @@ pub fn build(arguments: &[impl AsRef<OsStr>]) -> Result<Vec<Artifact>> {
     Ok(String::from_utf8_lossy(&output.stdout).lines().filter_map(artifact).collect())
 }
 
+/// Builds a package that has one program, and gives that program's path.
+pub fn program(package: &str, features: Option<&str>) -> Result<PathBuf> {
+    let mut arguments = vec![format!("--package={package}")];
+    arguments.extend(features.map(|features| format!("--features={features}")));
+    let mut built = build(&arguments)?.into_iter();
+    let program = built.find(|it| it.is_executable && it.package == package);
+    Ok(program.with_context(|| format!("cargo built no program for `{package}`"))?.path)
+}
+
 /// The packages in one of the course's folders, such as `chapters`, in order.
 pub fn packages_in(folder: &str) -> Result<Vec<String>> {
     let mut names = Vec::new();

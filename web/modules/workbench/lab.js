@@ -1,7 +1,8 @@
 // A lab in its page: the reader's own file, Check, and the failing case in the stepper.
-import { button, link, make } from "../dom.js";
+import { button, make } from "../dom.js";
 import { verdictBox } from "../output.js";
 import { Stepper } from "../stepper.js";
+import { meaningOf } from "../summary.js";
 import { EditedFile } from "./file.js";
 import { ask, jobRunner, reason } from "./server.js";
 
@@ -103,9 +104,7 @@ function explain({ text, failed_case, picture }) {
   const kinds = new Set(
     [...text.matchAll(/src\/findings\/([a-z-]+)\.md/g)].map(([, kind]) => kind),
   );
-  const meanings = [...kinds].map((kind) =>
-    make("p", {}, link(`findings/${kind}.html`, `What “${kind}” means`)),
-  );
+  const meanings = [...kinds].map((kind) => make("p", {}, meaningOf(kind)));
   const image = {
     class: "picture",
     alt: "What your answer drew",

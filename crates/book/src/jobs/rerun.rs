@@ -59,8 +59,11 @@ pub fn run(root: &Path, directive: &str) -> Result<Rerun> {
         // A chapter may save pictures where it runs.
         None => (scratch.path().to_owned(), None),
     };
-    let program =
-        recipe.package.as_ref().map(|it| build(it, recipe.features.as_deref())).transpose()?;
+    let program = recipe
+        .package
+        .as_ref()
+        .map(|it| cargo::program(it, recipe.features.as_deref()))
+        .transpose()?;
     let mut words = recipe.command.iter().map(|word| match &program {
         Some(program) if word == PROGRAM => program.as_os_str(),
         _ => word.as_ref(),
@@ -136,14 +139,6 @@ impl Recipe {
             None => command.replace(PROGRAM, &format!("target/debug/{package}")),
         }
     }
-}
-
-fn build(package: &str, features: Option<&str>) -> Result<PathBuf> {
-    let mut arguments = vec![format!("--package={package}")];
-    arguments.extend(features.map(|features| format!("--features={features}")));
-    let mut built = cargo::build(&arguments)?.into_iter();
-    let program = built.find(|it| it.is_executable && it.name == package);
-    Ok(program.with_context(|| format!("cargo built no `{package}`"))?.path)
 }
 
 fn projects() -> PathBuf {
