@@ -1,4 +1,6 @@
-//! Every chapter's experiments, for the benchmarks and for `cargo book measure`.
+//! Every chapter's experiments, for the benchmarks and for `cargo book measure`; and the sweep.
+
+pub mod sweep;
 
 use anyhow::{Result, anyhow};
 use course::experiment::Experiment;
@@ -11,6 +13,7 @@ const EXPERIMENTS: &[&[Experiment]] = &[
     &ch05_memory::EXPERIMENTS,
     &ch06_cooperation::EXPERIMENTS,
     &ch07_matmul::EXPERIMENTS,
+    ch07_matmul::MORE_EXPERIMENTS,
     &ch08_arrays::EXPERIMENTS,
     &ch09_dataframes::EXPERIMENTS,
     &ch10_ml::EXPERIMENTS,

@@ -50,11 +50,16 @@ fn window_mean(column: &Cells, row: u32, window: u32) -> Option<f64> {
         return None;
     }
     let first = end - window;
+    if column.validity != 0 {
+        for at in first..end {
+            if !column.is_valid(at) {
+                return None;
+            }
+        }
+    }
+    // This loop has no way out, so the compiler can start several loads at once.
     let mut sum = 0.0;
     for at in first..end {
-        if !column.is_valid(at) {
-            return None;
-        }
         sum += column.number(at);
     }
     Some(sum / f64::from(window))

@@ -7,12 +7,12 @@ mod rows;
 #[path = "common/together.rs"]
 mod together;
 
-use cells::{Cells, NO_ROW, TEXT};
+use cells::{Cells, INT, NO_ROW, TEXT};
 use core::cmp::Ordering;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use cuda_std::{kernel, thread};
 use kernel_support::warp;
-use rows::own_row;
+use rows::{float_key, own_row};
 
 // ANCHOR: search
 /// The first of `start..end` for which `is_before` is false, or `end` if there is none. All those
@@ -104,8 +104,8 @@ pub unsafe fn merge(keys: Cells, descending: u32, rows: &[u32], run: u32, merged
 ///
 /// # Safety
 /// Launch a thread for each row of `left`. The columns must be live, and both of text or both of
-/// numbers. `sorted` must list the rows of `right` in ascending order, with nulls last. `firsts` and
-/// `counts` must have room for a number for each row of `left`.
+/// numbers. `sorted` must list the rows of `right` in ascending order, with nulls last, or be empty if
+/// they are in that order already. `firsts` and `counts` must have room for a number for each row of `left`.
 #[kernel]
 pub unsafe fn find_matches(
     left: Cells,
@@ -118,16 +118,18 @@ pub unsafe fn find_matches(
     let Some(row) = own_row(left.len) else { return };
     // How the key at place `j` of `sorted` compares with this row's.
     let order = |j: u32| {
-        let other = sorted[j as usize];
+        let other = if sorted.is_empty() { j } else { sorted[j as usize] };
         if right.is_valid(other) && left.is_valid(row) {
             right.order(other, &left, row)
         } else {
             Ordering::Greater
         }
     };
-    // Pass the smaller keys, and then the equal ones.
+    // Pass the smaller keys, and then the equal ones. Most often there is at most one of those.
     let first = search(0, right.len, |j| order(j).is_lt());
-    let end = search(first, right.len, |j| order(j).is_eq());
+    let has_several = first + 1 < right.len && order(first + 1).is_eq();
+    let at_most = if has_several { right.len } else { right.len.min(first + 1) };
+    let end = search(first, at_most, |j| order(j).is_eq());
     let count = end - first;
     unsafe { *firsts.add(row as usize) = if count > 0 { first } else { NO_ROW } };
     unsafe { *counts.add(row as usize) = count.max(at_least) };
@@ -183,3 +185,44 @@ pub unsafe fn total(counts: &[u32], total: &[AtomicU64]) {
     }
 }
 // ANCHOR_END: total
+
+// ANCHOR: sort_keys
+/// The top bit of 64, which is set in a negative number.
+const SIGN: u64 = 1 << 63;
+
+/// Bits that sort as a `u64` in the order that the row should, among the rows that are not null.
+#[inline(always)]
+fn sort_key(column: &Cells, row: u32, descending: bool) -> u64 {
+    if !column.is_valid(row) || column.number(row).is_nan() {
+        return u64::MAX;
+    }
+    let is_whole = column.kind == INT;
+    let signed = if is_whole { column.bits(row) as i64 } else { float_key(column.number(row)) };
+    // With the sign flipped, the negative numbers come first.
+    let ascending = signed as u64 ^ SIGN;
+    if descending { !ascending } else { ascending }
+}
+
+/// Makes a pair for each row: its key, and its own number.
+///
+/// # Safety
+/// Launch a thread for each row of `column`, a live column of numbers. `keys` and `rows` must have
+/// room for them all.
+#[kernel]
+pub unsafe fn sort_keys(column: Cells, descending: u32, keys: *mut u64, rows: *mut u32) {
+    let Some(row) = own_row(column.len) else { return };
+    unsafe { *keys.add(row as usize) = sort_key(&column, row, descending == 1) };
+    unsafe { *rows.add(row as usize) = row };
+}
+// ANCHOR_END: sort_keys
+
+/// Gives each of `rows` the key 1 if it is null, and 0 if it is not.
+///
+/// # Safety
+/// Launch a thread for each row of the live `column`, which `rows` must list. `keys` must be as long.
+#[kernel]
+pub unsafe fn null_keys(column: Cells, rows: &[u32], keys: *mut u64) {
+    let Some(i) = own_row(column.len) else { return };
+    let is_null = !column.is_valid(rows[i as usize]);
+    unsafe { *keys.add(i as usize) = u64::from(is_null) };
+}

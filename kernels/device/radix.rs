@@ -3,6 +3,8 @@
 //! One launch counts every digit. Then each pass reads and writes the keys once: a block sorts a
 //! tile in shared memory, and learns from a notice board where each digit's run belongs.
 
+#[path = "common/board.rs"]
+mod board;
 #[path = "common/digits.rs"]
 mod digits;
 #[path = "common/shapes.rs"]
@@ -14,6 +16,7 @@ mod ticket;
 #[path = "common/together.rs"]
 mod together;
 
+use board::{ALL_SO_FAR, COUNT, THIS_TILE, look_back};
 use core::mem::MaybeUninit;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use cuda_std::{address_space, kernel, thread};
@@ -32,12 +35,6 @@ const WARPS: usize = THREADS / LANES;
 const KEYS: usize = SORT_TILE / THREADS;
 /// How many blocks should fit on a multiprocessor at once.
 const BLOCKS_PER_SM: u32 = 2;
-
-/// A notice is a count in its low 30 bits and one of these above, or 0 until it is posted.
-const THIS_TILE: u32 = 1 << 30;
-const ALL_SO_FAR: u32 = 2 << 30;
-/// The bits of a notice that hold its count.
-const COUNT: u32 = THIS_TILE - 1;
 // ANCHOR_END: constants
 
 // ANCHOR: counting
@@ -89,44 +86,11 @@ pub unsafe fn post_starts(counts: &[u32], boards: &[AtomicU32]) {
     let i = thread::index_1d() as usize;
     let (start, _) = unsafe { block_scan(counts[i]) };
     let pass = thread::block_idx_x() as usize;
-    let board_len = boards.len() / SORT_PASSES;
+    let board_len = boards.len() / thread::grid_dim_x() as usize;
     let digit = thread::thread_idx_x() as usize;
     boards[pass * board_len + digit].store(ALL_SO_FAR | start, Relaxed);
 }
 // ANCHOR_END: counting
-
-// ANCHOR: look_back
-/// How many notices a thread reads at once.
-const WINDOW: usize = 4;
-
-/// Adds up one digit's notices above `row`, as far as one that covers everything before it.
-///
-/// # Safety
-/// `column` must point to a notice in the first row of a board that has more than `row` rows.
-#[inline(always)]
-unsafe fn look_back(column: *const AtomicU32, mut row: u32) -> u32 {
-    let mut before = 0;
-    loop {
-        // Read the notices just above `row`, nearest first. There is none above row 0.
-        let mut notices = [0; WINDOW];
-        for j in 0..WINDOW {
-            let above = row.saturating_sub(j as u32 + 1) as usize;
-            notices[j] = unsafe { (*column.add(above * DIGITS)).load(Relaxed) };
-        }
-        for j in 0..WINDOW {
-            if notices[j] == 0 {
-                // It is not posted yet, so read again from here.
-                break;
-            }
-            before += notices[j] & COUNT;
-            if notices[j] >= ALL_SO_FAR {
-                return before;
-            }
-            row -= 1;
-        }
-    }
-}
-// ANCHOR_END: look_back
 
 // ANCHOR: sort_pass
 /// Orders the keys by one digit, and keeps the order of those whose digit is the same.

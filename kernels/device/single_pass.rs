@@ -15,10 +15,10 @@ mod together;
 use core::mem::MaybeUninit;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use cuda_std::{address_space, kernel, thread};
-use kernel_support::launch_bounds;
 use kernel_support::warp::{ALL_LANES, ballot, shuffle};
+use kernel_support::{launch_bounds, prefetch};
 use quad::Quad;
-use shapes::{SCAN_THREADS, SCAN_TILE};
+use shapes::{NOTICE_SPACING, SCAN_THREADS, SCAN_TILE, SHORT_SCAN_THREADS, SHORT_SCAN_TILE};
 use ticket::take_ticket;
 use together::{LAST_LANE, block_scan, warp_and_lane, warp_scan};
 
@@ -40,15 +40,16 @@ const ALL_SO_FAR: u64 = 2 << 32;
 // ANCHOR_END: notices
 
 // ANCHOR: look_back
-/// Posts this tile's `total`, and returns the sum of all the tiles before it.
+/// Posts this tile's `total`, and returns the sum of all the tiles before it. Notices lie `SPACING` apart.
 ///
 /// # Safety
 /// All 32 lanes of one warp must call it. Each earlier tile must belong to a block that has started.
 #[inline(always)]
-unsafe fn look_back(board: &[AtomicU64], tile: usize, total: u32) -> u32 {
+unsafe fn look_back<const SPACING: usize>(board: &[AtomicU64], tile: usize, total: u32) -> u32 {
     let (_, lane) = warp_and_lane();
+    let notice_of = |tile: usize| &board[tile * SPACING];
     if lane == 0 {
-        board[tile].store(THIS_TILE | u64::from(total), Relaxed);
+        notice_of(tile).store(THIS_TILE | u64::from(total), Relaxed);
     }
     let mut before = 0u32;
     let mut distance = lane + 1;
@@ -56,7 +57,7 @@ unsafe fn look_back(board: &[AtomicU64], tile: usize, total: u32) -> u32 {
         // ANCHOR: read_notices
         // Each lane reads one notice. Before tile 0 there is nothing, which is "all so far: 0".
         let notice =
-            if distance <= tile { board[tile - distance].load(Relaxed) } else { ALL_SO_FAR };
+            if distance <= tile { notice_of(tile - distance).load(Relaxed) } else { ALL_SO_FAR };
         let missing = unsafe { ballot(ALL_LANES, notice == 0) };
         if missing != 0 {
             continue;
@@ -77,7 +78,7 @@ unsafe fn look_back(board: &[AtomicU64], tile: usize, total: u32) -> u32 {
     }
     if lane == 0 {
         let so_far = before.wrapping_add(total);
-        board[tile].store(ALL_SO_FAR | u64::from(so_far), Relaxed);
+        notice_of(tile).store(ALL_SO_FAR | u64::from(so_far), Relaxed);
     }
     before
 }
@@ -157,6 +158,20 @@ unsafe fn load_singly(from: *const u32, left: u32) -> [[u32; 4]; QUADS] {
 #[kernel]
 #[launch_bounds(SCAN_THREADS, BLOCKS_PER_SM)]
 pub unsafe fn scan(input: &[u32], output: *mut u32, board: &[AtomicU64]) {
+    unsafe { scan_tile::<SCAN_TILE, 1>(input, output, board, |_| {}) }
+}
+
+/// One block's part in the scan. It calls `meanwhile` with its tile's number, while that is on its way.
+///
+/// # Safety
+/// As for [`scan`], with a thread for each 32 of a `TILE`'s numbers, and a board `SPACING` times as long.
+#[inline(always)]
+unsafe fn scan_tile<const TILE: usize, const SPACING: usize>(
+    input: &[u32],
+    output: *mut u32,
+    board: &[AtomicU64],
+    meanwhile: impl Fn(usize),
+) {
     #[address_space(shared)]
     static mut BEFORE_TILE: MaybeUninit<u32> = MaybeUninit::uninit();
 
@@ -164,21 +179,22 @@ pub unsafe fn scan(input: &[u32], output: *mut u32, board: &[AtomicU64]) {
     // Take a tile, and find this thread's first number in it.
     let tile = unsafe { take_ticket(|| board[0].fetch_add(1, Relaxed) as u32) };
     let (warp, lane) = warp_and_lane();
-    let first = tile * SCAN_TILE + warp * QUADS * GAP + 4 * lane;
+    let first = tile * TILE + warp * QUADS * GAP + 4 * lane;
     // ANCHOR_END: first
 
     // ANCHOR: load
     // Numbers can move as quads if both buffers are aligned, and this tile is a whole one.
     let is_aligned = (input.as_ptr().addr() | output.addr()).is_multiple_of(16);
-    let is_wide = is_aligned && (tile + 1) * SCAN_TILE <= input.len();
+    let is_wide = is_aligned && (tile + 1) * TILE <= input.len();
     // How many numbers there are from `first` on, as far as a tile's length.
-    let left = input.len().saturating_sub(first).min(SCAN_TILE) as u32;
+    let left = input.len().saturating_sub(first).min(TILE) as u32;
     let exists = |q: usize, j: usize| ((q * GAP + j) as u32) < left;
     let from = input.as_ptr().wrapping_add(first);
     let to = output.wrapping_add(first);
 
     let mut numbers = unsafe { if is_wide { load_quads(from) } else { load_singly(from, left) } };
     // ANCHOR_END: load
+    meanwhile(tile);
 
     // ANCHOR: levels
     // What comes before each number in its warp?
@@ -191,7 +207,7 @@ pub unsafe fn scan(input: &[u32], output: *mut u32, board: &[AtomicU64]) {
 
     // What comes before this tile? Warp 0 finds out, and tells the rest.
     if warp == 0 {
-        let before_tile = unsafe { look_back(&board[1..], tile, total) };
+        let before_tile = unsafe { look_back::<SPACING>(&board[SPACING..], tile, total) };
         if lane == 0 {
             unsafe { BEFORE_TILE = MaybeUninit::new(before_tile) };
         }
@@ -219,3 +235,25 @@ pub unsafe fn scan(input: &[u32], output: *mut u32, board: &[AtomicU64]) {
     // ANCHOR_END: store
 }
 // ANCHOR_END: scan
+
+// ANCHOR: prefetching
+/// As `scan`, but each block also asks the L2 cache for the tile that is `ahead` tiles further on.
+/// The memory then has work to do while blocks wait for each other.
+///
+/// # Safety
+/// As for `scan`, with `SHORT_SCAN_THREADS` and `SHORT_SCAN_TILE`, and a board that is
+/// `NOTICE_SPACING` times as long.
+#[kernel]
+#[launch_bounds(SHORT_SCAN_THREADS, 1024 / SHORT_SCAN_THREADS)]
+pub unsafe fn prefetching(input: &[u32], output: *mut u32, board: &[AtomicU64], ahead: usize) {
+    /// The numbers in a cache line. A tile has a line for each thread.
+    const LINE: usize = 32;
+    let ask_ahead = |tile: usize| {
+        let later = (tile + ahead) * SHORT_SCAN_TILE + thread::thread_idx_x() as usize * LINE;
+        if later < input.len() {
+            prefetch(input.as_ptr().wrapping_add(later));
+        }
+    };
+    unsafe { scan_tile::<SHORT_SCAN_TILE, NOTICE_SPACING>(input, output, board, ask_ahead) }
+}
+// ANCHOR_END: prefetching

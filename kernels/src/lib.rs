@@ -4,6 +4,8 @@
 
 #[path = "../device/common/cells.rs"]
 pub mod cells;
+#[path = "../device/common/jobs.rs"]
+pub mod jobs;
 #[path = "../device/common/particle.rs"]
 pub mod particle;
 #[path = "../device/common/plan.rs"]
@@ -16,6 +18,8 @@ pub mod shapes;
 pub mod stir;
 #[path = "../device/common/tensor_map.rs"]
 pub mod tensor_map;
+#[path = "../device/common/tensor_tiling.rs"]
+pub mod tensor_tiling;
 #[path = "../device/common/tiling.rs"]
 pub mod tiling;
 #[path = "../device/common/uniform.rs"]

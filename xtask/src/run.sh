@@ -6,6 +6,7 @@
 #   ./run.sh tests       every test; further arguments choose tests by name
 #   ./run.sh sanitize    compute-sanitizer on every chapter, tuned operation and solution
 #   ./run.sh bench       the GPU benchmarks, which write recorded.json here
+#   ./run.sh sweep       every operation on many shapes, which writes sweep.json here
 cd "$(dirname "$0")" || exit 2
 COURSE_ROOT=$(pwd)
 export COURSE_ROOT
@@ -53,7 +54,8 @@ sanitize)
     judge_logs
     ;;
 bench) COURSE_RECORD=recorded.json && export COURSE_RECORD && each 'benches/gpu' --bench "$@" ;;
-*) echo "usage: $0 [chapters|tests|sanitize|bench] [ARGUMENT...]" >&2 && exit 2 ;;
+sweep) COURSE_RECORD=sweep.json && export COURSE_RECORD && each 'benches/sweep' ;;
+*) echo "usage: $0 [chapters|tests|sanitize|bench|sweep] [ARGUMENT...]" >&2 && exit 2 ;;
 esac
 
 [ -z "$failed" ] || { printf '\nfailed:%s\n' "$failed" && exit 1; }

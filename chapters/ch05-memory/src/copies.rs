@@ -6,7 +6,7 @@ use course::recorded::Work;
 use course::{Table, grouped, host_vec};
 use gpu::{Stream, format_bytes};
 
-/// One copy in each direction, from ordinary and from pinned memory.
+/// One copy in each direction, from ordinary memory, as it is and staged, and from pinned memory.
 pub const DIRECTIONS: Experiment = Experiment {
     name: "directions",
     sizes: (100_000, 25_000_000),
@@ -39,22 +39,33 @@ fn directions(trial: &mut Trial, len: usize) -> Result<()> {
     // ANCHOR: pinned
     let mut ordinary = host_vec(len, |_| 0.0)?;
     let mut pinned = stream.device().alloc_pinned(len)?;
-    // Both are plain slices, and are copied by the same calls.
-    let both = [("ordinary", &mut ordinary[..]), ("pinned", &mut pinned[..])];
     // ANCHOR_END: pinned
-    for (kind, host) in both {
+    // ANCHOR: kinds
+    // Both are plain slices, and are copied by the same calls. Only those that wait can stage a copy.
+    let mut enter = |kind: &str, host: &mut [f32], may_stage: bool| {
         host.copy_from_slice(&expected);
         let name = format!("to-the-device,-{kind}");
-        trial
-            .compare((&name, work), (&mut buffer, &expected), |to| stream.memcpy_htod(host, to))?;
+        trial.compare((&name, work), (&mut buffer, &expected), |to| match may_stage {
+            true => stream.memcpy_htod(host, to),
+            // SAFETY: it waits, as does the copy back.
+            false => unsafe { stream.memcpy_htod_async(host, to) }.and(stream.synchronize()),
+        })?;
         host.fill(0.0);
-        trial.contender(
-            (&format!("to-the-host,-{kind}"), work),
-            &mut &mut *host,
-            |host| Ok(stream.memcpy_dtoh(&buffer, host)?),
-            |host| expect_equal(&expected, host),
-        )?;
-    }
+        let copy_back = |host: &mut &mut [f32]| match may_stage {
+            true => Ok(stream.memcpy_dtoh(&buffer, host)?),
+            false => {
+                Ok(unsafe { stream.memcpy_dtoh_async(&buffer, host) }.and(stream.synchronize())?)
+            }
+        };
+        let name = format!("to-the-host,-{kind}");
+        trial.contender((&name, work), &mut &mut *host, copy_back, |host| {
+            expect_equal(&expected, host)
+        })
+    };
+    enter("ordinary", &mut ordinary, false)?;
+    enter("staged", &mut ordinary, true)?;
+    enter("pinned", &mut pinned, false)?;
+    // ANCHOR_END: kinds
     trial.compare(("within-the-device", work), (&mut stream.alloc(len)?, &expected), |to| {
         stream.memcpy_dtod(&buffer, to)
     })

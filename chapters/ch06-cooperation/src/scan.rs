@@ -6,6 +6,7 @@ use course::recorded::Work;
 use course::{check_against_cpu, grouped, host_vec, preview, section};
 use gpu::{Buffer, LaunchConfig, Stream};
 use kernels::scan::{add_offsets, scan_blocks, scan_in_one_block};
+use kernels::shapes::{SCAN_THREADS, SCAN_TILE};
 use ops::covering;
 
 pub const LADDER: Experiment = Experiment {
@@ -87,8 +88,15 @@ fn ladder(trial: &mut Trial, len: usize) -> Result<()> {
     trial.compare(("three-launches", work), (&mut output, &expected), |output| {
         in_three_launches(stream, config, (&input, output), &mut per_block)
     })?;
-    let mut scanner = ops::Scanner::new(stream, len)?;
+    let tiles = covering(len, SCAN_TILE, SCAN_THREADS);
+    let mut board = stream.alloc(tiles.grid_dim.x as usize + 1)?;
     trial.compare(("single-pass", work), (&mut output, &expected), |output| {
+        stream.memset_zeros(&mut board)?;
+        // SAFETY: there is a block for each tile, and the board is clear and long enough.
+        unsafe { kernels::single_pass::scan(stream, tiles, &input, output, &mut board) }
+    })?;
+    let mut scanner = ops::Scanner::new(stream, len)?;
+    trial.compare(("prefetching", work), (&mut output, &expected), |output| {
         scanner.scan_into(&input, output)
     })?;
     trial.copy(&input)

@@ -8,8 +8,11 @@ use course::recorded::Recorded;
 use course::{Chapter, grouped, section};
 use gpu::{Buffer, Counters, Device, LaunchConfig, Stream};
 use kernels::ladder;
-use ops::Shape;
+use ops::{Kernel, Plan, Shape};
 use products::Problem;
+
+/// The last rung. Left to itself, the library might choose another of its kernels.
+pub const TUNED: Plan = Plan { kernel: Kernel::Large, parts: 1 };
 
 /// Every rung on the same square product, beside cuBLAS.
 pub const LADDER: Experiment = Experiment {
@@ -111,7 +114,7 @@ impl Rung {
                 unsafe { ladder::wide(stream, config, a, b, c, m, n, k) }
                 // ANCHOR_END: wide
             }
-            Self::Tuned => ops::matmul_into(stream, a, b, c, shape),
+            Self::Tuned => TUNED.matmul_into(stream, a, b, c, shape),
         }
     }
 }

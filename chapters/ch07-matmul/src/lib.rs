@@ -1,5 +1,6 @@
 //! Chapter 7's sections. The benchmarks run its experiments too.
 
+pub mod kinds;
 pub mod ladder;
 pub mod roofline;
 pub mod shapes;
@@ -11,3 +12,5 @@ use course::experiment::Experiment;
 
 pub const EXPERIMENTS: [Experiment; 4] =
     [roofline::ROOFS, ladder::LADDER, shapes::SIZES, symmetry::SYMMETRY];
+/// That list's length is released, so these have a list of their own.
+pub const MORE_EXPERIMENTS: &[Experiment] = &[kinds::ONE_ROW, kinds::LONG_K];

@@ -1,7 +1,7 @@
 //! Chapter 7: the matrix product, from naive to tuned.
 
 use anyhow::Result;
-use ch07_matmul::{ladder, roofline, shapes, symmetry};
+use ch07_matmul::{kinds, ladder, roofline, shapes, symmetry};
 use clap::Parser;
 use course::{Chapter, section};
 use std::process::ExitCode;
@@ -34,6 +34,11 @@ fn run(args: &Args) -> Result<()> {
     shapes::awkward(&chapter.stream)?;
     section("Other sizes");
     shapes::SIZES.show(&chapter)?;
+    section("One row");
+    kinds::ONE_ROW.show(&chapter)?;
+    section("A long k");
+    kinds::LONG_K.show(&chapter)?;
+    kinds::choices();
     shapes::column_order(&chapter.stream)?;
     section("Half the work");
     symmetry::SYMMETRY.show(&chapter)

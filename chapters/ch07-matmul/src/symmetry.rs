@@ -1,5 +1,6 @@
 //! Chapter 2's benchmark again, with half the work left out.
 
+use crate::ladder::TUNED;
 use anyhow::{Result, ensure};
 use course::experiment::{Experiment, Trial};
 use course::recorded::Work;
@@ -34,8 +35,8 @@ fn symmetry(trial: &mut Trial, n: usize) -> Result<()> {
         })
     };
     // ANCHOR: both
-    enter("every-tile", &|c| ops::matmul_into(stream, r, r, c, shape))?;
-    enter("half-the-tiles", &|c| ops::gram_into(stream, r, c, (n, n)))?;
+    enter("every-tile", &|c| TUNED.matmul_into(stream, r, r, c, shape))?;
+    enter("half-the-tiles", &|c| ops::symmetric_into(stream, r, c, (n, n)))?;
     // ANCHOR_END: both
     match Cublas::new(stream) {
         Ok(cublas) => enter("cuBLAS,-every-tile", &|c| cublas.matmul_into(r, r, c, shape)),

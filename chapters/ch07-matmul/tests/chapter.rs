@@ -9,6 +9,7 @@ const EXPECTED: &[&str] =
 fn main() -> std::process::ExitCode {
     let mut suite = chapter_suite(PROGRAM, EXPECTED);
     suite.experiments(&ch07_matmul::EXPERIMENTS);
+    suite.experiments(ch07_matmul::MORE_EXPERIMENTS);
     suite.on_sim("every_rung_at_awkward_shapes", |device| {
         ch07_matmul::shapes::awkward(&device.default_stream())
     });

@@ -1,20 +1,21 @@
 //! Four rungs: two in `f16`, which a T4 runs, and two in `bf16`.
 
 use crate::formats::{as_bf16, as_f16};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bytemuck::Pod;
 use course::experiment::{Experiment, Trial, columns};
+use course::recorded::Work;
 use course::{grouped, host_vec};
 use gpu::{Buffer, DeviceSlice, LaunchConfig, Stream};
 use kernels::shapes::{TURING_THREADS, TURING_TILE};
-use ops::{Shape, TensorKernel, bf16, f16};
+use ops::{Shape, TensorKernel, TensorPlan, bf16, f16};
 use products::Problem;
 
 /// The two rungs that a T4 runs.
 pub const F16: Experiment = Experiment {
     name: "f16",
     sizes: (256, 4096),
-    bytes: |n| 8 * (n + 7) * (n + 7),
+    bytes: |n| 10 * (n + 7) * (n + 7),
     columns: &[
         columns::GLOBAL,
         columns::INTENSITY,
@@ -100,5 +101,34 @@ fn in_bf16(trial: &mut Trial, n: usize) -> Result<()> {
     if stream.device().properties().compute_capability >= (8, 0) {
         problem.enter_cublas(trial, "cuBLAS", (&a, &b))?;
     }
-    Ok(())
+    to_bf16(trial, &problem, (&a, &b))
+}
+
+/// The library's product, with the result rounded to `bf16` as PyTorch's is.
+fn to_bf16(
+    trial: &mut Trial,
+    problem: &Problem,
+    (a, b): (&Buffer<bf16>, &Buffer<bf16>),
+) -> Result<()> {
+    let (stream, shape) = (&trial.stream.clone(), problem.shape);
+    let len = shape.m * shape.n;
+    let run = |c: &mut Buffer<bf16>| Ok(ops::matmul_to_bf16_into(stream, a, b, c, shape)?);
+    // Rounding would swamp the problem's check, so that is given the same sums before rounding.
+    let check = |c: &mut Buffer<bf16>| {
+        let mut sums = stream.alloc(len)?;
+        TensorPlan::choose::<bf16>(stream.device().properties(), shape)
+            .matmul_into(stream, a, b, &mut sums, shape)?;
+        let sums = stream.clone_dtoh(&sums)?;
+        ensure!(
+            sums.iter().map(|sum| bf16::from_f32(*sum)).eq(stream.clone_dtoh(c)?),
+            "it is wrongly rounded"
+        );
+        problem.check(&sums)
+    };
+    trial.contender(
+        ("library,-to-bf16", Work::Flops(shape.flops())),
+        &mut stream.alloc_zeros(len)?,
+        run,
+        check,
+    )
 }

@@ -43,7 +43,7 @@ pub fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
 }
 
-fn svg(height: usize, description: &str, body: &str) -> String {
+pub fn svg(height: usize, description: &str, body: &str) -> String {
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 520 {height}\" role=\"img\" \
          aria-label=\"{}\" fill=\"currentColor\" font-size=\"15\">{body}</svg>",

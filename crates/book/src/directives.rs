@@ -104,6 +104,7 @@ fn fill(root: &Path, directive: &Directive) -> Result<String> {
                 "<figure data-chart=\"{whole}\">{svg}<figcaption>{caption}</figcaption></figure>"
             )
         }
+        "sweep" => crate::sweep::of_directive(root, arguments)?,
         "picture" => picture(root, first, rest)?,
         "ptx" => format!("```text\n{}\n```", kernel_ptx(root, first, rest)?),
         "svg" => format!(

@@ -19,6 +19,7 @@ mod quiz;
 mod routes;
 mod scenes;
 mod serve;
+mod sweep;
 mod transcripts;
 
 use anyhow::Result;

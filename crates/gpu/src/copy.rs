@@ -45,20 +45,40 @@ impl Stream {
         Ok(host)
     }
 
-    /// Copies to a buffer of the same length, and waits for the queue.
+    /// Copies to a buffer of the same length, and waits for the queue. Several threads take a large
+    /// copy from ordinary memory through pinned buffers, which is several times as fast.
     #[track_caller]
     pub fn memcpy_htod<T: Pod>(&self, from: &[T], to: &mut impl DeviceSliceMut<T>) -> Result<()> {
-        // SAFETY: it waits.
-        unsafe { self.memcpy_htod_async(from, to)? };
+        let address = self.check_copy(&to.as_view(), from.len())?;
+        let bytes = bytemuck::cast_slice(from);
+        if let Target::Cuda(gpu, stream) = self.target()?
+            && gpu.upload_staged(stream, address, bytes)?
+        {
+            self.note(|| Activity::CopyToDevice { bytes: bytes.len() as u64 });
+        } else {
+            // SAFETY: it waits.
+            unsafe { self.memcpy_htod_async(from, to)? };
+        }
         self.synchronize()
     }
 
-    /// Copies to a slice of the same length, and waits for the queue.
+    /// Copies to a slice of the same length, and waits for the queue. A large copy is staged, as in
+    /// [`memcpy_htod`](Self::memcpy_htod).
     #[track_caller]
     pub fn memcpy_dtoh<T: Pod>(&self, from: &impl DeviceSlice<T>, to: &mut [T]) -> Result<()> {
-        // SAFETY: it waits.
-        unsafe { self.memcpy_dtoh_async(from, to)? };
-        self.synchronize()
+        let address = self.check_copy(&from.as_view(), to.len())?;
+        let Target::Cuda(gpu, stream) = self.target()? else {
+            // SAFETY: it waits.
+            unsafe { self.memcpy_dtoh_async(from, to)? };
+            return self.synchronize();
+        };
+        let bytes = bytemuck::cast_slice_mut(to);
+        self.note(|| Activity::CopyToHost { bytes: bytes.len() as u64 });
+        self.device().note(|log| log.waits += 1);
+        gpu.synchronize(stream, || match gpu.download_staged(stream, address, bytes)? {
+            true => Ok(()),
+            false => gpu.download(stream, address, bytes),
+        })
     }
 
     /// Queues a copy to the device. It overlaps other work only if `from` is [pinned](crate::Pinned).
@@ -114,7 +134,7 @@ impl Stream {
     pub fn set_static(&self, module: &Module, name: &str, value: Arg) -> Result<()> {
         self.device().check_owns(|| format!("the module of `{name}`"), module.owner)?;
         let (bytes, wanted) =
-            (value.parameters.concat(), module.interface().find_static(name)?.element_bytes);
+            (value.parameters.concat::<u8>(), module.interface().find_static(name)?.element_bytes);
         if bytes.len() as u64 != wanted {
             return Err(Error::Shape(format!(
                 "`{name}` has {wanted} bytes, and was given {}",

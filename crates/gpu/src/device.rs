@@ -133,6 +133,11 @@ impl Device {
         &self.0.properties
     }
 
+    /// The size of its L2 cache. The simulator has none.
+    pub fn l2_cache_bytes(&self) -> usize {
+        if let Backend::Cuda(gpu) = self.backend() { gpu.l2_cache_bytes } else { 0 }
+    }
+
     /// In bytes, now. Other programs use a GPU's memory too.
     pub fn free_memory(&self) -> Result<u64> {
         let free = match self.backend() {

@@ -27,6 +27,11 @@ pub struct Graph {
 }
 
 impl Stream {
+    /// Whether this is the stream that [`capture`](Self::capture) gives its work.
+    pub fn is_capturing(&self) -> bool {
+        self.captured.is_some()
+    }
+
     /// Records the launches that `work` makes on the stream that it is given, and runs none of them.
     pub fn capture(&self, work: impl FnOnce(&Stream) -> Result<()>) -> Result<Graph> {
         let (mut recorder, captured) = (self.clone(), Arc::default());
@@ -49,10 +54,7 @@ impl Graph {
     pub unsafe fn launch(&self) -> Result<()> {
         match (self.stream.target()?, &self.built) {
             (Target::Cuda(gpu, stream), Some(built)) => unsafe { gpu.launch_graph(stream, built) },
-            _ => self
-                .launches
-                .iter()
-                .try_for_each(|launch| unsafe { self.stream.queue(launch.clone()) }),
+            _ => self.launches.iter().try_for_each(|launch| self.stream.queue(launch.clone())),
         }
     }
 }

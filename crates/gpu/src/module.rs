@@ -7,6 +7,7 @@ use crate::error::{Error, Result, Sources};
 use crate::{cuda, lock, sim};
 use bytemuck::NoUninit;
 use simulator::{Finding, Interface, Kernel, LaunchConfig, Location, Needs};
+use smallvec::{SmallVec, smallvec};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -108,8 +109,8 @@ impl Device {
 pub struct Arg<'a> {
     /// A buffer's device and addresses.
     pub(crate) buffer: Option<(&'a Device, Range<u64>)>,
-    /// The bytes of each PTX parameter.
-    pub(crate) parameters: Vec<Vec<u8>>,
+    /// The bytes of each PTX parameter. Most fit here, so that a launch allocates little.
+    pub(crate) parameters: SmallVec<[SmallVec<[u8; 16]>; 2]>,
 }
 
 impl<'a> Arg<'a> {
@@ -137,7 +138,7 @@ impl<'a> Arg<'a> {
 
     /// A value whose type is known only at run time.
     pub fn bytes(bytes: &[u8]) -> Self {
-        Self { buffer: None, parameters: vec![bytes.to_vec()] }
+        Self { buffer: None, parameters: smallvec![SmallVec::from_slice(bytes)] }
     }
 
     /// For a `*const T` or a `*mut T`.
@@ -154,7 +155,7 @@ impl<'a> Arg<'a> {
 
     /// Turns a pointer into a slice of `len` elements.
     pub fn with_len(mut self, len: usize) -> Self {
-        self.parameters.push((len as u64).to_le_bytes().to_vec());
+        self.parameters.push(SmallVec::from_slice(&(len as u64).to_le_bytes()));
         self
     }
 }

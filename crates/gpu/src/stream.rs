@@ -141,55 +141,56 @@ impl Stream {
                 self.device.check_owns(what, device.identity())?;
             }
         }
-        let mut parameters: Vec<Vec<u8>> =
-            arguments.iter().flat_map(|argument| argument.parameters.clone()).collect();
         // A value of no size has no parameter in the PTX.
-        parameters.retain(|bytes| !bytes.is_empty());
-        kernel.check_arguments(&parameters)?;
+        let all = arguments.iter().flat_map(|argument| &argument.parameters);
+        let parameters = all.map(|bytes| &bytes[..]).filter(|bytes| !bytes.is_empty());
+        let owned = || parameters.clone().map(<[u8]>::to_vec).collect::<Vec<_>>();
+        if !parameters
+            .clone()
+            .map(|bytes| bytes.len() as u64)
+            .eq(kernel.parameters.iter().map(|it| it.bytes))
+        {
+            kernel.check_arguments(&owned())?;
+        }
         if let Some(refusal) = self.device.refusal(kernel, config) {
             return Err(Error::kernel(vec![refusal], &module.sources));
         }
+        if let (Ok(Target::Cuda(gpu, stream)), Loaded::Cuda(loaded)) =
+            (self.target(), &module.loaded)
+        {
+            self.note(|| Activity::Launch { kernel: name.into(), config });
+            // SAFETY: the caller's promise.
+            return unsafe { gpu.launch(stream, loaded, kernel, config, parameters) };
+        }
+        let parameters = owned();
         let given =
             arguments.iter().filter_map(|argument| Some(argument.buffer.clone()?.1)).collect();
         let launch =
             Launch { module: module.clone(), name: name.to_owned(), config, parameters, given };
         match &self.captured {
             Some(captured) => lock(captured).push(launch),
-            // SAFETY: the caller's promise.
-            None => unsafe { self.queue(launch)? },
+            None => self.queue(launch)?,
         }
         Ok(())
     }
 
-    /// # Safety
-    /// As for [`launch`](Self::launch), which has checked it.
-    pub(crate) unsafe fn queue(&self, launch: Launch) -> Result<()> {
-        let (module, config) = (launch.module.clone(), launch.config);
-        self.note(|| Activity::Launch { kernel: launch.name.clone(), config });
-        match (self.target()?, &module.loaded) {
-            // SAFETY: the caller's promise.
-            (Target::Cuda(gpu, stream), Loaded::Cuda(loaded)) => unsafe {
-                gpu.launch(
-                    stream,
-                    loaded,
-                    module.interface().kernel(&launch.name)?,
-                    config,
-                    launch.parameters,
-                )
-            },
+    /// Adds a launch that has been checked to the simulator's queue.
+    pub(crate) fn queue(&self, launch: Launch) -> Result<()> {
+        self.note(|| Activity::Launch { kernel: launch.name.clone(), config: launch.config });
+        match (self.target()?, launch.module.loaded.clone()) {
             (Target::Sim(sim), Loaded::Sim(builds)) => {
-                lock(sim).queue(self.number, builds, launch);
-                Ok(())
+                lock(sim).queue(self.number, &builds, launch)
             }
-            _ => unreachable!("the module belongs to this device"),
+            _ => unreachable!("a GPU's launches go straight to its driver"),
         }
+        Ok(())
     }
 
     /// Waits until all that is queued has run.
     pub fn synchronize(&self) -> Result<()> {
         self.device.note(|log| log.waits += 1);
         match self.target()? {
-            Target::Cuda(gpu, stream) => gpu.synchronize(stream),
+            Target::Cuda(gpu, stream) => gpu.synchronize(stream, || Ok(())),
             Target::Sim(sim) => lock(sim).synchronize(self.number),
         }
     }

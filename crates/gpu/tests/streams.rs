@@ -202,6 +202,27 @@ fn a_budget_is_kept(device: &Device) -> Result<()> {
     Ok(stream.alloc::<u8>(1000).map(drop)?)
 }
 
+/// Large enough to be staged, in several chunks and a short last one, from several threads at once.
+fn large_copies_arrive_whole(device: &Device) -> Result<()> {
+    let copy = |len: u32| {
+        let stream = device.new_stream()?;
+        let numbers: Vec<u32> = (0..len).map(|i| i.wrapping_mul(len)).collect();
+        let (mut buffer, mut back) = (stream.clone_htod(&numbers[1..])?, vec![0; len as usize]);
+        // The copy back must wait for what is queued before it.
+        stir_all(&stream, &mut buffer.slice_mut(0..64)?)?;
+        stream.memcpy_dtoh(&buffer, &mut back[1..])?;
+        let stirred = numbers[1..65].iter().map(|number| stir(*number, 1));
+        assert!(stirred.eq(back[1..65].iter().copied()) && numbers[65..] == back[65..], "{len}");
+        anyhow::Ok(())
+    };
+    let lengths = [(1 << 18) + 1, (1 << 21) + 77, 20_000_003];
+    lengths.into_iter().try_for_each(copy)?;
+    std::thread::scope(|scope| {
+        let threads = lengths.map(|len| scope.spawn(move || copy(len)));
+        threads.into_iter().try_for_each(|thread| thread.join().expect("the copy is right"))
+    })
+}
+
 fn main() -> std::process::ExitCode {
     let mut suite = Suite::default();
     suite.on_sim("the_longest_chain_of_waits_is_counted", the_longest_chain_of_waits_is_counted);
@@ -216,5 +237,6 @@ fn main() -> std::process::ExitCode {
     suite.on_both("a_panic_in_a_graph_is_reported", a_panic_in_a_graph_is_reported);
     suite.on_both("a_peer_copy_waits_for_its_source", a_peer_copy_waits_for_its_source);
     suite.on_both("a_budget_is_kept", a_budget_is_kept);
+    suite.on_gpu("large_copies_arrive_whole", large_copies_arrive_whole);
     suite.run()
 }

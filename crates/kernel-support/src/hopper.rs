@@ -186,6 +186,19 @@ pub unsafe fn bulk_store(to: *mut u8, from: u32, bytes: u32) {
     );
 }
 
+/// Starts to copy a box out of shared memory, to a stack of matrices. What would land outside its
+/// matrix is left out.
+///
+/// # Safety
+/// As for [`bulk_store`], with `from` aligned as the map's swizzle asks.
+#[inline(always)]
+pub unsafe fn bulk_store_box(map: MapAddress, [matrix, row, column]: [u32; 3], from: u32) {
+    ptx!(
+        "cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [{}, {{{}, {}, {}}}], [{}];",
+        in(reg64) map.0, in(reg32) column, in(reg32) row, in(reg32) matrix, in(reg32) from,
+    );
+}
+
 /// Makes a group of this thread's [`bulk_store`]s since the last group.
 #[inline(always)]
 pub fn commit_bulk_stores() {
@@ -198,6 +211,12 @@ pub fn wait_for_bulk_stores<const PENDING: usize>() {
     ptx!("cp.async.bulk.wait_group {};", const PENDING);
 }
 
+/// As [`wait_for_bulk_stores`], but only until they have read shared memory, which may then change.
+#[inline(always)]
+pub fn wait_for_bulk_reads<const PENDING: usize>() {
+    ptx!("cp.async.bulk.wait_group.read {};", const PENDING);
+}
+
 /// The descriptor, for [`wgmma_bf16`], of a matrix in shared memory whose rows are 128 bytes along k,
 /// as a bulk copy with the 128-byte swizzle leaves it.
 #[inline(always)]
@@ -205,6 +224,14 @@ pub fn matrix_descriptor(address: u32) -> u64 {
     const EIGHT_ROWS: u64 = 8 * 128;
     const SWIZZLE_128: u64 = 1 << 62;
     u64::from((address & 0x3_ffff) >> 4) | 1 << 16 | (EIGHT_ROWS >> 4) << 32 | SWIZZLE_128
+}
+
+/// As [`matrix_descriptor`], for a B that is stored as k×n. Each box has 64 of its columns, and the
+/// next box lies `box_bytes` further on.
+#[inline(always)]
+pub fn descriptor_along_n(address: u32, box_bytes: u32) -> u64 {
+    const BOX_DISTANCE: u64 = 0x3fff << 16;
+    matrix_descriptor(address) & !BOX_DISTANCE | u64::from(box_bytes >> 4) << 16
 }
 
 /// Must come before a run of [`wgmma_bf16`].
@@ -233,25 +260,58 @@ pub fn wait_for_products<const PENDING: usize>() {
 /// nothing but another such call may touch `sums`, and nothing may change the matrices.
 #[inline(always)]
 pub unsafe fn wgmma_bf16(a: u64, b: u64, sums: &mut [[f32; 4]; 32], adds: bool) {
+    unsafe { wgmma_bf16_tile::<32, false>(a, b, sums, adds) }
+}
+
+/// As [`wgmma_bf16`], for a tile that is `ACROSS` fragments wide: 8, 16, 24 or 32. `B_ALONG_N` says
+/// that `b` is from [`descriptor_along_n`].
+///
+/// # Safety
+/// As for [`wgmma_bf16`].
+#[inline(always)]
+pub unsafe fn wgmma_bf16_tile<const ACROSS: usize, const B_ALONG_N: bool>(
+    a: u64,
+    b: u64,
+    sums: &mut [[f32; 4]; ACROSS],
+    adds: bool,
+) {
+    const { assert!(matches!(ACROSS, 8 | 16 | 24 | 32)) };
     let sums = sums.as_flattened_mut();
     macro_rules! with_registers {
-        ($($i:literal)*) => {
+        ($shape:literal: $($i:literal)*) => {
             ptx!(
                 concat!(
                     "{{ .reg .pred adds; setp.ne.b32 adds, {adds}, 0; ",
-                    "wgmma.mma_async.sync.aligned.m64n256k16.f32.bf16.bf16 {{{0}", $(", {", $i, "}",)*
-                    "}}, {a}, {b}, adds, 1, 1, 0, 0; }}"
+                    "wgmma.mma_async.sync.aligned.", $shape, ".f32.bf16.bf16 {{{0}", $(", {", $i, "}",)*
+                    "}}, {a}, {b}, adds, 1, 1, 0, {along_n}; }}"
                 ),
                 inout(reg32) sums[0], $(inout(reg32) sums[$i],)*
                 a = in(reg64) a, b = in(reg64) b, adds = in(reg32) u32::from(adds),
+                along_n = const B_ALONG_N as u32,
             )
         };
     }
-    with_registers!(
-        1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34
-        35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63 64 65
-        66 67 68 69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89 90 91 92 93 94 95 96
-        97 98 99 100 101 102 103 104 105 106 107 108 109 110 111 112 113 114 115 116 117 118 119 120
-        121 122 123 124 125 126 127
-    );
+    match ACROSS {
+        8 => with_registers!("m64n64k16":
+            1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31
+        ),
+        16 => with_registers!("m64n128k16":
+            1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32
+            33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61
+            62 63
+        ),
+        24 => with_registers!("m64n192k16":
+            1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32
+            33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61
+            62 63 64 65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89 90
+            91 92 93 94 95
+        ),
+        _ => with_registers!("m64n256k16":
+            1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32
+            33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61
+            62 63 64 65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89 90
+            91 92 93 94 95 96 97 98 99 100 101 102 103 104 105 106 107 108 109 110 111 112 113 114
+            115 116 117 118 119 120 121 122 123 124 125 126 127
+        ),
+    }
 }

@@ -75,6 +75,14 @@ pub use kernel_abi::symbol;
 pub use kernel_macros::{address_space, kernel, kernel_on_host};
 pub use kernel_macros::{for_types, launch_bounds};
 
+/// Asks for the 128-byte line that holds `address` to be brought into the L2 cache, and does not wait.
+/// It is only a hint, and changes no result.
+#[inline(always)]
+#[cfg_attr(not(target_os = "cuda"), allow(unused))]
+pub fn prefetch<T>(address: *const T) {
+    ptx!("prefetch.L2 [{}];", in(reg64) address.addr(), options(readonly, nostack));
+}
+
 /// Names the oldest GPU architecture that this module's kernels run on: `requires!(sm_80);`.
 ///
 /// Without it a module targets `sm_70`.

@@ -1,27 +1,41 @@
 //! The course's tuned kernels behind safe functions, which check shapes and choose the launch.
 //!
-//! A function whose name ends in `_into` allocates nothing: it queues its work and returns.
+//! A function whose name ends in `_into` queues its work and returns. Some shapes take a workspace
+//! from the stream's pool meanwhile, which each function states.
 
 #![warn(missing_docs)]
 
+mod axis;
 mod cublas;
 mod elementwise;
 mod matmul;
+mod pairs;
+mod plan;
 mod reduce;
+mod repack;
 mod scan;
 mod sort;
 mod tensor;
+mod tensor_plan;
+mod thin;
 mod transpose;
+mod wgmma;
+mod workspace;
 
+pub use axis::sum_axis_into;
 pub use cublas::{Cublas, Input as CublasInput};
 pub use elementwise::{add_into, fill_uniform, random_uniform};
 pub use half::{bf16, f16};
 pub use kernels::uniform::uniform;
-pub use matmul::{Shape, gram_into, matmul, matmul_into};
+pub use matmul::{Shape, gram_into, matmul, matmul_into, symmetric_into};
+pub use pairs::sort_pairs;
+pub use plan::{Kernel, Plan};
 pub use reduce::{Summer, histogram_into, sum};
+pub use repack::{Stack, transpose_stack_into};
 pub use scan::{Scanner, exclusive_scan};
 pub use sort::{Sorter, sort};
-pub use tensor::{TensorKernel, matmul_bf16_into};
+pub use tensor::TensorKernel;
+pub use tensor_plan::{TensorPlan, matmul_bf16_into, matmul_to_bf16_into};
 pub use transpose::transpose_into;
 
 use gpu::{Error, LaunchConfig, Result, Stream, View};
@@ -44,6 +58,10 @@ pub fn covering(len: usize, per_block: usize, threads: u32) -> LaunchConfig {
 /// A thread for each of `len` elements, in blocks of 256.
 pub fn each(len: usize) -> LaunchConfig {
     covering(len, 256, 256)
+}
+
+fn multiprocessors(stream: &Stream) -> usize {
+    stream.device().properties().multiprocessors as usize
 }
 
 /// Whether they all start where a quad can.

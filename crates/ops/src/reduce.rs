@@ -4,6 +4,9 @@ use crate::{at_most, filling};
 use gpu::{Buffer, DeviceSlice, DeviceSliceMut, Error, LaunchConfig, Result, Stream};
 use kernels::shapes::{HISTOGRAM_THREADS, SUM_THREADS};
 
+/// One block does the work of so many sooner than a second launch could add theirs up.
+const FEW_BLOCKS: usize = 4;
+
 /// Adds up a buffer on the device, in `f64`. Only the total is copied to the host.
 pub fn sum(stream: &Stream, input: &impl DeviceSlice<f32>) -> Result<f64> {
     let (mut summer, mut total) = (Summer::new(stream)?, stream.alloc(1)?);
@@ -31,11 +34,18 @@ impl Summer {
         total: &mut impl DeviceSliceMut<f64>,
     ) -> Result<()> {
         holds("a sum", total.as_view().len(), 1)?;
-        let [blocks, one] = [self.sums.len() as u32, 1].map(|n| LaunchConfig::new(n, SUM_THREADS));
+        // A block takes 4,096 numbers at a time, so a short list has work for only a few.
+        let blocks = input.as_view().len().div_ceil(4096).min(self.sums.len());
+        let one = LaunchConfig::new(1, SUM_THREADS);
         // SAFETY: the blocks have `SUM_THREADS` threads, and there is one sum for each.
         unsafe {
-            kernels::reduce::block_sums(&self.stream, blocks, input, &mut self.sums)?;
-            kernels::reduce::grand_total(&self.stream, one, &self.sums, total)
+            if blocks <= FEW_BLOCKS {
+                return kernels::reduce::block_sums(&self.stream, one, input, total);
+            }
+            let config = LaunchConfig::new(blocks as u32, SUM_THREADS);
+            let mut sums = self.sums.slice_mut(0..blocks)?;
+            kernels::reduce::block_sums(&self.stream, config, input, &mut sums)?;
+            kernels::reduce::grand_total(&self.stream, one, &sums, total)
         }
     }
 }

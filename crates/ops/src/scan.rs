@@ -2,7 +2,8 @@
 
 use crate::{at_most, covering, same_length};
 use gpu::{Buffer, DeviceSlice, DeviceSliceMut, Result, Stream};
-use kernels::shapes::{SCAN_THREADS, SCAN_TILE};
+use kernels::shapes::{NOTICE_SPACING, SHORT_SCAN_THREADS, SHORT_SCAN_TILE as TILE};
+use kernels::single_pass;
 
 /// For each number, the sum of those before it: `[3, 1, 4]` gives `[0, 3, 4]`. Sums wrap at 2³².
 pub fn exclusive_scan(stream: &Stream, input: &impl DeviceSlice<u32>) -> Result<Buffer<u32>> {
@@ -12,17 +13,22 @@ pub fn exclusive_scan(stream: &Stream, input: &impl DeviceSlice<u32>) -> Result<
     Ok(output)
 }
 
-/// The workspace of [`exclusive_scan`], for those who scan many times: 8 bytes for each tile.
+/// The workspace of [`exclusive_scan`], for those who scan many times: 32 bytes for each tile.
 pub struct Scanner {
     stream: Stream,
     capacity: usize,
     board: Buffer<u64>,
 }
 
+/// The ticket counter, and a notice for each tile.
+fn board_len(numbers: usize) -> usize {
+    (1 + numbers.div_ceil(TILE)) * NOTICE_SPACING
+}
+
 impl Scanner {
     /// For lists of up to `capacity` numbers.
     pub fn new(stream: &Stream, capacity: usize) -> Result<Self> {
-        let board = stream.alloc(capacity.div_ceil(SCAN_TILE) + 1)?;
+        let board = stream.alloc(board_len(capacity))?;
         Ok(Self { stream: stream.clone(), capacity, board })
     }
 
@@ -36,9 +42,14 @@ impl Scanner {
         if at_most("this scanner", len, self.capacity)? == 0 {
             return Ok(());
         }
-        self.stream.memset_zeros(&mut self.board)?;
-        let config = covering(len, SCAN_TILE, SCAN_THREADS);
+        let mut board = self.board.slice_mut(0..board_len(len))?;
+        self.stream.memset_zeros(&mut board)?;
+        // ANCHOR: launch
+        // Much further ahead, and what is fetched is pushed out of the cache before it is used.
+        let ahead = self.stream.device().l2_cache_bytes() / 7 / (TILE * size_of::<u32>());
+        let config = covering(len, TILE, SHORT_SCAN_THREADS);
         // SAFETY: there is a block for each tile, and the board is clear and long enough.
-        unsafe { kernels::single_pass::scan(&self.stream, config, input, output, &mut self.board) }
+        unsafe { single_pass::prefetching(&self.stream, config, input, output, &mut board, ahead) }
+        // ANCHOR_END: launch
     }
 }

@@ -1,12 +1,14 @@
 //! Sorting.
 
-use crate::{at_most, covering, filling, same_length};
+use crate::{at_most, covering, filling, multiprocessors, same_length};
 use gpu::{Buffer, DeviceSlice, DeviceSliceMut, LaunchConfig, Result, Stream};
 use kernels::radix;
-use kernels::shapes::{DIGITS, HISTOGRAM_THREADS, SORT_PASSES, SORT_THREADS, SORT_TILE};
+use kernels::shapes::{
+    DIGITS, HISTOGRAM_THREADS, RANKED_KEYS, SORT_PASSES, SORT_THREADS, SORT_TILE,
+};
 
 /// The blocks tell each other their counts in 30 bits.
-const MOST_KEYS: usize = (1 << 30) - 1;
+pub(crate) const MOST_KEYS: usize = (1 << 30) - 1;
 
 /// The keys in the order of [`f32::total_cmp`], in which −0 comes before 0, and a NaN at the end
 /// that its sign says. There may be up to 2³⁰ − 1 of them.
@@ -26,8 +28,16 @@ pub struct Sorter {
 }
 
 /// A row to start from, a row for each tile, and a row that ends in the ticket counter.
-fn board_len(keys: usize) -> usize {
-    (keys.div_ceil(SORT_TILE) + 2) * DIGITS
+pub(crate) fn board_len(keys: usize, tile: usize) -> usize {
+    (keys.div_ceil(tile) + 2) * DIGITS
+}
+
+/// The launch that sorts by comparing every key with every other, if that is quicker than the passes:
+/// up to `keys_each` keys for each multiprocessor.
+pub(crate) fn by_counting(stream: &Stream, keys: usize, keys_each: usize) -> Option<LaunchConfig> {
+    const WARPS: u32 = 4;
+    let per_block = RANKED_KEYS * WARPS as usize;
+    (keys <= keys_each * multiprocessors(stream)).then(|| covering(keys, per_block, 32 * WARPS))
 }
 
 impl Sorter {
@@ -38,7 +48,7 @@ impl Sorter {
             stream: stream.clone(),
             spare: stream.alloc_zeros(capacity)?,
             counts: stream.alloc(SORT_PASSES * DIGITS)?,
-            boards: stream.alloc(SORT_PASSES * board_len(capacity))?,
+            boards: stream.alloc(SORT_PASSES * board_len(capacity, SORT_TILE))?,
         })
     }
 
@@ -52,7 +62,11 @@ impl Sorter {
         if at_most("this sorter", len, self.spare.len())? == 0 {
             return Ok(());
         }
-        let (stream, each) = (&self.stream, board_len(len));
+        if let Some(config) = by_counting(&self.stream, len, 100) {
+            // SAFETY: there is a warp for each few keys, and room for them all.
+            return unsafe { kernels::counting::floats(&self.stream, config, keys, sorted) };
+        }
+        let (stream, each) = (&self.stream, board_len(len, SORT_TILE));
         let mut spare = self.spare.slice_mut(0..len)?;
         stream.memset_zeros(&mut self.counts)?;
         stream.memset_zeros(&mut self.boards)?;

@@ -1,4 +1,4 @@
-//! Matrix products on tensor cores: from `bf16`, added up and stored in `f32`.
+//! Chapter 12's products on tensor cores: from `bf16`, added up and stored in `f32`.
 
 use crate::matmul::Shape;
 use crate::{covering, is_aligned};
@@ -19,29 +19,12 @@ pub enum TensorKernel {
     Hopper,
 }
 
-/// Multiplies with the fastest kernel that suits the shape and the card, which must be of compute
-/// capability 8.0 or later. The fast ones need B transposed, k a multiple of 8, and A and B aligned.
-pub fn matmul_bf16_into(
-    stream: &Stream,
-    a: &impl DeviceSlice<bf16>,
-    b: &impl DeviceSlice<bf16>,
-    c: &mut impl DeviceSliceMut<f32>,
-    shape: Shape,
-) -> Result<()> {
-    let kernel = match stream.device().properties().compute_capability {
-        _ if !suits_fast_kernels(shape, &[a.as_view(), b.as_view()]) => TensorKernel::AnyShape,
-        (9, 0) => TensorKernel::Hopper,
-        _ => TensorKernel::Pipelined,
-    };
-    kernel.matmul_into(stream, a, b, c, shape)
-}
-
 fn suits_fast_kernels<T>(shape: Shape, inputs: &[View<T>]) -> bool {
     shape.b_transposed && shape.k > 0 && shape.k.is_multiple_of(8) && is_aligned(inputs)
 }
 
 impl TensorKernel {
-    /// As [`matmul_bf16_into`], with this kernel and no other.
+    /// As [`matmul_bf16_into`](crate::matmul_bf16_into), with this kernel and no other.
     pub fn matmul_into(
         self,
         stream: &Stream,

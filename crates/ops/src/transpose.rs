@@ -1,6 +1,6 @@
 //! Turning rows into columns.
 
-use crate::{covering, same_length};
+use crate::{Stack, covering, same_length, transpose_stack_into};
 use gpu::{DeviceSlice, DeviceSliceMut, Error, Result, Stream};
 use kernels::shapes::{TRANSPOSE_THREADS, TUNED_TRANSPOSE_TILE as BIG_TILE};
 
@@ -16,6 +16,11 @@ pub fn transpose_into(
         return Err(Error::Shape(format!("{len} numbers are not a {rows}×{columns} matrix")));
     } else if len == 0 {
         return Ok(());
+    } else if rows == 1 || columns == 1 {
+        return stream.memcpy_dtod(input, output);
+    } else if rows.min(columns) <= BIG_TILE / 2 {
+        // A square tile would be half empty, or worse.
+        return transpose_stack_into(stream, input, output, Stack::one(rows, columns));
     }
     // ANCHOR: launch
     let tiles = rows.div_ceil(BIG_TILE) * columns.div_ceil(BIG_TILE);

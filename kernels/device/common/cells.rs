@@ -12,6 +12,9 @@ pub const TEXT: u32 = 2;
 /// The bits in one word of a bitmap.
 pub const WORD_BITS: u32 = 32;
 
+/// How many rows each thread takes, in the tuned comparison.
+pub const ROWS_EACH: usize = 4;
+
 /// A row number that stands for no row.
 pub const NO_ROW: u32 = u32::MAX;
 

@@ -1,5 +1,7 @@
 //! A radix sort's keys as digits, and how a warp ranks them.
 
+#![allow(dead_code)]
+
 use super::shapes::DIGITS;
 use super::together::warp_and_lane;
 use cuda_std::warp::sync_warp;

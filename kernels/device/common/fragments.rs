@@ -57,7 +57,7 @@ impl Operand {
     /// # Safety
     /// `numbers` must point to `lines * k` numbers.
     #[inline(always)]
-    unsafe fn two(&self, line: usize, at_k: usize) -> u32 {
+    pub unsafe fn two(&self, line: usize, at_k: usize) -> u32 {
         let low = u32::from(unsafe { self.one(line, at_k) });
         let high = u32::from(unsafe { self.one(line, at_k + 1) });
         (high << 16) | low

@@ -1,6 +1,6 @@
 //! The one loop behind every element-wise operation on arrays.
 
-use super::plan::{AXES, EACH, Plan};
+use super::plan::{AXES, CONTIGUOUS, EACH, IN_QUADS, Plan};
 use super::quad::Quad;
 use cuda_std::thread;
 
@@ -14,18 +14,59 @@ fn locate<const N: usize>(plan: &Plan, i: u32) -> [u32; N] {
     // Take the coordinates off `i` one at a time, last axis first.
     let mut rest = i;
     for axis in (0..AXES).rev() {
-        let side = plan.shape[axis];
-        if side > 1 {
+        let side = plan.shape[axis].max(1);
+        if rest < side {
+            // This is the whole of what is left, and every earlier coordinate is 0. No need to divide.
             for input in 0..N {
-                let coordinate = rest % side;
-                places[input] += coordinate * plan.strides[input][axis];
+                places[input] += rest * plan.strides[input][axis];
             }
-            rest /= side;
+            break;
         }
+        let coordinate = rest % side;
+        for input in 0..N {
+            places[input] += coordinate * plan.strides[input][axis];
+        }
+        rest /= side;
     }
     places
 }
 // ANCHOR_END: locate
+
+// ANCHOR: load_quads
+/// Each input's elements for place `i` of the result and the three after it, with one load each.
+///
+/// # Safety
+/// `plan` must describe the inputs, and say that they suit quads. `i` must be a multiple of `EACH`.
+#[inline(always)]
+unsafe fn load_quads<const N: usize>(
+    inputs: [*const f32; N],
+    plan: &Plan,
+    i: u32,
+) -> [[f32; EACH]; N] {
+    let mut loaded = [[0.0; EACH]; N];
+    if plan.is_dense == CONTIGUOUS {
+        for input in 0..N {
+            let place = plan.starts[input] as usize + i as usize;
+            let quad: Quad<f32> = unsafe { *inputs[input].add(place).cast() };
+            loaded[input] = quad.0;
+        }
+        return loaded;
+    }
+    // All four places are in one row, so only the first need be located.
+    let places = locate::<N>(plan, i);
+    for input in 0..N {
+        let first = unsafe { inputs[input].add(places[input] as usize) };
+        let is_stretched = plan.strides[input][AXES - 1] == 0;
+        if is_stretched {
+            loaded[input] = [unsafe { *first }; EACH];
+        } else {
+            let quad: Quad<f32> = unsafe { *first.cast() };
+            loaded[input] = quad.0;
+        }
+    }
+    loaded
+}
+// ANCHOR_END: load_quads
 
 // ANCHOR: map
 /// Writes `function` of the `N` inputs' elements to each place of `output`. `N` is 1 or 2.
@@ -52,16 +93,10 @@ pub unsafe fn map<const N: usize>(
 
     // ANCHOR: fast
     // The fast path: each thread does four neighbours.
-    let is_contiguous = plan.is_dense == 1;
-    if is_contiguous && block_end <= len {
+    let is_contiguous = plan.is_dense == CONTIGUOUS;
+    if (is_contiguous || plan.is_dense == IN_QUADS) && block_end <= len {
         let i = block_start + EACH * thread;
-        // One load of 16 bytes from each input.
-        let mut loaded = [[0.0; EACH]; N];
-        for input in 0..N {
-            let place = plan.starts[input] as usize + i;
-            let quad: Quad<f32> = unsafe { *inputs[input].add(place).cast() };
-            loaded[input] = quad.0;
-        }
+        let loaded = unsafe { load_quads(inputs, &plan, i as u32) };
         // Result `j` comes from number `j` of each input's four.
         let mut results = [0.0; EACH];
         for j in 0..EACH {
@@ -78,14 +113,21 @@ pub unsafe fn map<const N: usize>(
 
     // ANCHOR: general
     // The general path: the threads take the block's places in turn.
-    let end = len.min(block_end);
-    for i in (block_start + thread..end).step_by(threads) {
-        let places = locate::<N>(&plan, i as u32);
-        let mut values = [0.0; N];
-        for input in 0..N {
-            values[input] = unsafe { *inputs[input].add(places[input] as usize) };
+    let own_place = |turn: usize| block_start + turn * threads + thread;
+    // Ask for all four turns' elements before using any.
+    let mut values = [[0.0; N]; EACH];
+    for turn in 0..EACH {
+        if own_place(turn) < len {
+            let places = locate::<N>(&plan, own_place(turn) as u32);
+            for input in 0..N {
+                values[turn][input] = unsafe { *inputs[input].add(places[input] as usize) };
+            }
         }
-        unsafe { *output.add(i) = function(values) };
+    }
+    for turn in 0..EACH {
+        if own_place(turn) < len {
+            unsafe { *output.add(own_place(turn)) = function(values[turn]) };
+        }
     }
     // ANCHOR_END: general
 }

@@ -5,6 +5,13 @@ pub const AXES: usize = 4;
 /// How many elements each thread does.
 pub const EACH: usize = 4;
 
+// ANCHOR: kinds
+/// Every input is contiguous, and starts at a multiple of `EACH`.
+pub const CONTIGUOUS: u32 = 1;
+/// The rows are whole quads. In each input they are aligned quads too, or one number stretched.
+pub const IN_QUADS: u32 = 2;
+// ANCHOR_END: kinds
+
 // ANCHOR: plan
 /// The result's shape, and how to find each input's element for a place in it.
 #[derive(Clone, Copy)]
@@ -14,7 +21,7 @@ pub struct Plan {
     pub shape: [u32; AXES],
     /// How many elements the result has.
     pub len: u32,
-    /// 1 if every input is contiguous ("dense"), and starts at a multiple of `EACH`. Otherwise 0.
+    /// `CONTIGUOUS` ("dense") or `IN_QUADS` if the inputs can be read a quad at a time. Otherwise 0.
     pub is_dense: u32,
     /// For each input, where its first element is in its buffer.
     pub starts: [u32; 2],

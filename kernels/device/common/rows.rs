@@ -89,7 +89,7 @@ pub unsafe fn map_rows<const N: usize>(
 // ANCHOR: float_key
 /// A whole number that sorts as `x` should, with every NaN last and the two zeros equal.
 #[inline(always)]
-fn float_key(x: f64) -> i64 {
+pub fn float_key(x: f64) -> i64 {
     // Adding 0.0 turns -0.0 into 0.0.
     let bits = if x.is_nan() { i64::MAX } else { (x + 0.0).to_bits() as i64 };
     // A negative float's other bits grow as it falls, so flip them.

@@ -19,6 +19,12 @@ pub const HISTOGRAM_THREADS: u32 = 1024;
 pub const SCAN_THREADS: u32 = 512;
 /// The numbers that one such block scans.
 pub const SCAN_TILE: usize = 16_384;
+/// The threads in a block of the scan that prefetches.
+pub const SHORT_SCAN_THREADS: u32 = 256;
+/// The numbers that one such block scans.
+pub const SHORT_SCAN_TILE: usize = 8192;
+/// Its notices lie so far apart, which gives each a sector of its own.
+pub const NOTICE_SPACING: usize = 4;
 
 /// The threads in a block of the radix sort.
 pub const SORT_THREADS: u32 = 256;
@@ -28,6 +34,30 @@ pub const SORT_TILE: usize = 8192;
 pub const SORT_PASSES: usize = 4;
 /// How many values a digit can have.
 pub const DIGITS: usize = 256;
+
+/// The pairs of a key and a value that one block of `SORT_THREADS` threads sorts.
+pub const PAIRS_TILE: usize = 3584;
+/// Such a key is eight digits.
+pub const PAIRS_PASSES: usize = 8;
+
+/// How many keys each warp places, in the sort for short lists.
+pub const RANKED_KEYS: usize = 4;
+
+/// The threads in a block of the matrix-vector kernels, and of the sums along an axis.
+pub const THIN_THREADS: u32 = 256;
+/// The most vectors that a matrix-vector kernel multiplies at once.
+pub const MOST_VECTORS: usize = 4;
+
+/// The numbers in a tile of the transpose that takes any view.
+pub const VIEW_TILE: usize = 4096;
+
+/// The threads in a block that lists marked rows. Each has one word of the mask.
+pub const LISTING_THREADS: u32 = 1024;
+
+/// The threads in a block that finds nearest centroids.
+pub const CENTROID_THREADS: u32 = 256;
+/// Each such thread compares so many points with so many centroids.
+pub const CENTROID_EACH: usize = 4;
 
 /// A block's tile of C, as rows and columns, in the tensor-core product for Turing.
 pub const TURING_TILE: (usize, usize) = (128, 128);
@@ -44,6 +74,11 @@ pub const AMPERE_DEPTH: usize = 32;
 pub const AMPERE_STAGES: usize = 4;
 /// The bytes of shared memory that those take, at 2 bytes a number.
 pub const AMPERE_SHARED: usize = AMPERE_STAGES * (AMPERE_TILE.0 + AMPERE_TILE.1) * AMPERE_DEPTH * 2;
+
+/// The side of a block's tile of C, in the tensor-core product for small matrices.
+pub const DIRECT_SIDE: usize = 32;
+/// The threads in a block of that product.
+pub const DIRECT_THREADS: u32 = 256;
 
 /// In the product for Hopper, a cluster of two blocks makes a square of C with this side.
 pub const HOPPER_SQUARE: usize = 256;

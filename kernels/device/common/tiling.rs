@@ -34,6 +34,9 @@ pub trait Tiling {
     const STAGE: usize = Self::DEPTH * (pitch(Self::ROWS) + pitch(Self::COLUMNS));
     // ANCHOR_END: tiling
 
+    /// How many steps ahead to ask the L2 cache for tiles, if at all. Thin tiles wait on memory.
+    const AHEAD: u32 = 0;
+
     /// Another name for `STAGE`.
     #[doc(hidden)]
     const SLAB: usize = Self::STAGE;
@@ -66,3 +69,31 @@ impl Tiling for Small {
     const RESIDENT: u32 = 4;
 }
 // ANCHOR_END: small
+
+// ANCHOR: thin
+/// For a result with few rows.
+pub struct Flat;
+
+impl Tiling for Flat {
+    const ROWS: usize = 16;
+    const COLUMNS: usize = 64;
+    const DEPTH: usize = 16;
+    const THREAD_ROWS: usize = 4;
+    const THREAD_COLUMNS: usize = 4;
+    const RESIDENT: u32 = 8;
+    const AHEAD: u32 = 4;
+}
+
+/// For a result with few columns.
+pub struct Tall;
+
+impl Tiling for Tall {
+    const ROWS: usize = 128;
+    const COLUMNS: usize = 32;
+    const DEPTH: usize = 16;
+    const THREAD_ROWS: usize = 8;
+    const THREAD_COLUMNS: usize = 4;
+    const RESIDENT: u32 = 4;
+    const AHEAD: u32 = 4;
+}
+// ANCHOR_END: thin

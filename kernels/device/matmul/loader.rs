@@ -56,6 +56,15 @@ impl<T: Tiling, const ALONG_K: bool, const WIDTH: usize> Loader<T, ALONG_K, WIDT
     }
     // ANCHOR_END: new
 
+    /// Makes tile number `tiles` the first. Only tile 0 starts early.
+    #[inline(always)]
+    pub fn skip(&mut self, tiles: usize) {
+        self.walked = tiles * self.stride;
+        if tiles > 0 {
+            self.early = 0;
+        }
+    }
+
     // ANCHOR: piece_at
     /// How many turns the block's threads need to move a whole tile.
     #[inline(always)]
@@ -98,6 +107,21 @@ impl<T: Tiling, const ALONG_K: bool, const WIDTH: usize> Loader<T, ALONG_K, WIDT
         unsafe { self.fetch(0) }
     }
     // ANCHOR_END: fetch_both
+
+    /// A copy that stays where this one is now.
+    #[inline(always)]
+    pub fn scout(&self) -> Self {
+        Self { tiling: PhantomData, ..*self }
+    }
+
+    /// Asks the L2 cache for this thread's pieces of the tile that is so many `tiles` further on.
+    #[inline(always)]
+    pub fn prefetch(&self, tiles: u32) {
+        let distance = self.walked + tiles as usize * self.stride;
+        for turn in 0..Self::turns(self.positions) {
+            kernel_support::prefetch(self.sources[turn].wrapping_add(distance));
+        }
+    }
 
     // ANCHOR: fetch
     /// Loads this thread's pieces from global memory. Those before `first_depth` stay zero.

@@ -9,12 +9,12 @@
 
 #![allow(dead_code)]
 
-mod accumulators;
+pub mod accumulators;
 #[path = "../common/grouped_order.rs"]
 mod grouped_order;
 mod loader;
 #[path = "../common/quad.rs"]
-mod quad;
+pub mod quad;
 #[path = "../common/tiling.rs"]
 pub mod tiling;
 
@@ -45,6 +45,36 @@ pub unsafe fn product<T: Tiling, const B_TRANSPOSED: bool, const WIDTH: usize>(
 }
 // ANCHOR_END: product
 
+// ANCHOR: part
+/// As [`product`], over only this block's part of k. Each part has an m×n matrix of its own in `sums`.
+///
+/// # Safety
+/// As for [`product`], with a row of such blocks for each part, along y. The parts must cover k, and
+/// none may start past its end.
+#[inline(always)]
+pub unsafe fn part<T: Tiling, const B_TRANSPOSED: bool, const WIDTH: usize>(
+    (a, b): (*const f32, *const f32),
+    sums: *mut f32,
+    [m, n, k]: [usize; 3],
+    steps_in_a_part: usize,
+) {
+    let (top, left) = corner::<T>(m, n);
+    let part = thread::block_idx_y() as usize;
+    let first_step = part * steps_in_a_part;
+    let steps_left = k.div_ceil(T::DEPTH) - first_step;
+    let steps = steps_left.min(steps_in_a_part) as u32;
+
+    let mut a_loader = Loader::<T, true, WIDTH>::new(a, top, T::ROWS, m, k);
+    let mut b_loader = Loader::<T, B_TRANSPOSED, WIDTH>::new(b, left, T::COLUMNS, n, k);
+    a_loader.skip(first_step);
+    b_loader.skip(first_step);
+    let accumulators = unsafe { walk(a_loader, b_loader, steps) };
+
+    let own_matrix = unsafe { sums.add(part * m * n) };
+    unsafe { accumulators.store::<WIDTH>(own_matrix, (top, left), (m, n)) };
+}
+// ANCHOR_END: part
+
 // ANCHOR: corner
 /// The row and column of C at which this block's tile starts.
 #[inline(always)]
@@ -71,6 +101,24 @@ pub unsafe fn tile<T: Tiling, const B_TRANSPOSED: bool, const WIDTH: usize>(
     (top, left): (usize, usize),
     [m, n, k]: [usize; 3],
 ) -> Accumulators<T> {
+    // ANCHOR: setup
+    let a_loader = Loader::<T, true, WIDTH>::new(a, top, T::ROWS, m, k);
+    let b_loader = Loader::<T, B_TRANSPOSED, WIDTH>::new(b, left, T::COLUMNS, n, k);
+    let steps = k.div_ceil(T::DEPTH) as u32;
+    // ANCHOR_END: setup
+    unsafe { walk(a_loader, b_loader, steps) }
+}
+
+/// Takes so many `steps` along k, from where the loaders stand.
+///
+/// # Safety
+/// As for [`tile`]. There must be at least one step, and the matrices must have tiles for them all.
+#[inline(always)]
+unsafe fn walk<T: Tiling, const B_TRANSPOSED: bool, const WIDTH: usize>(
+    mut a_loader: Loader<T, true, WIDTH>,
+    mut b_loader: Loader<T, B_TRANSPOSED, WIDTH>,
+    steps: u32,
+) -> Accumulators<T> {
     const { assert!(T::STAGE <= Large::STAGE) };
     // ANCHOR: stages
     /// Room for two stages, in quads, so that it starts at a multiple of 16 bytes.
@@ -83,13 +131,16 @@ pub unsafe fn tile<T: Tiling, const B_TRANSPOSED: bool, const WIDTH: usize>(
     let b_offset = T::DEPTH * pitch(T::ROWS);
     // ANCHOR_END: stages
 
-    // ANCHOR: setup
     let mut accumulators = Accumulators::<T>::new();
-    let mut a_loader = Loader::<T, true, WIDTH>::new(a, top, T::ROWS, m, k);
-    let mut b_loader = Loader::<T, B_TRANSPOSED, WIDTH>::new(b, left, T::COLUMNS, n, k);
-    let steps = k.div_ceil(T::DEPTH) as u32;
-    // ANCHOR_END: setup
-
+    // A thin tile has too few loads in flight to keep the memory busy, so it asks for later ones too.
+    let a_scout = a_loader.scout();
+    let b_scout = b_loader.scout();
+    let look_ahead = |step: u32| {
+        if T::AHEAD > 0 && WIDTH == 4 && step + T::AHEAD < steps {
+            a_scout.prefetch(step + T::AHEAD);
+            b_scout.prefetch(step + T::AHEAD);
+        }
+    };
     unsafe {
         // ANCHOR: hand_over
         // Ask for step 0's tiles. These variables always hold the latest numbers asked for.
@@ -122,6 +173,7 @@ pub unsafe fn tile<T: Tiling, const B_TRANSPOSED: bool, const WIDTH: usize>(
             // 2. Put the next step's tiles in the other stage.
             swap(&mut stage, &mut other_stage);
             hand_over(step + 1, stage);
+            look_ahead(step + 2); // nothing, for large or small tiles
 
             // 3. Read their first depth, and multiply this step's last.
             let previous = fragments;

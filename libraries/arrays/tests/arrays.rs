@@ -26,6 +26,8 @@ fn add(suite: &mut Suite) {
             products(device, case)
         })
     });
+    suite.on_both("views_that_fill_blocks_and_tiles", large_views);
+    suite.on_both("softmax_of_rows_of_each_kind", softmax_rows);
     suite.on_both("constructors_and_long_axes", constructors);
     suite.on_both("svd_finds_known_strengths", svd);
     suite.on_sim("mismatches_name_both_sides", refusals);
@@ -81,6 +83,48 @@ fn same(expected: ArrayD<f32>, found: Result<Array>) -> Result<()> {
         expected.shape() == found.shape() && expected.iter().zip(&found).all(is_equal),
         "{expected} but {found}"
     );
+    Ok(())
+}
+
+fn large_views(device: &Device) -> Result<()> {
+    // Every order of four axes, from a view that has gaps and does not start at the start.
+    let x = numbers(&[2, 35, 3, 41], 3);
+    let a = Array::from_ndarray(device, &x)?;
+    let (x, a) = (x.slice_axis(Axis(3), Slice::from(1..40)), a.slice_axis(3, 1..40, 1)?);
+    let orders = (0..256usize).map(|digits| [0, 2, 4, 6].map(|shift| digits >> shift & 3));
+    for axes in orders.filter(|axes| (0..4).all(|axis| axes.contains(&axis))) {
+        same(x.view().permuted_axes(&axes[..]).to_owned(), a.permuted_axes(&axes)?.to_owned())?;
+    }
+    // Rows of whole quads, which start at a quad or do not, beside a row and beside a column.
+    let x = numbers(&[3, 30, 48], 4);
+    let a = Array::from_ndarray(device, &x)?;
+    for start in [0, 2, 4] {
+        let x = x.slice_axis(Axis(2), Slice::from(start..start + 40));
+        let a = a.slice_axis(2, start..start + 40, 1)?;
+        for y in [numbers(&[40], 5), numbers(&[30, 1], 7), numbers(&[3, 1, 40], 8)] {
+            same(&x - &y, &a - &Array::from_ndarray(device, &y)?)?;
+        }
+    }
+    Ok(())
+}
+
+fn softmax_rows(device: &Device) -> Result<()> {
+    for (rows, width) in [(0, 3), (70, 1), (37, 10), (3, 700), (130, 70), (2, 5000), (2, 17_001)] {
+        // Masked scores come first, as they may in attention.
+        let score = |i: usize| {
+            if i % width < width / 3 { f32::NEG_INFINITY } else { 20.0 * ops::uniform(1, i as u64) }
+        };
+        let scores: Vec<f32> = (0..rows * width).map(score).collect();
+        let found = arrays::softmax(&Array::from_slice(device, &[rows, width], &scores)?.view())?
+            .to_vec()?;
+        for (scores, found) in scores.chunks(width).zip(found.chunks(width)) {
+            let total: f64 = scores.iter().map(|score| f64::from(*score).exp()).sum();
+            for (score, found) in scores.iter().zip(found) {
+                let expected = f64::from(*score).exp() / total;
+                assert!((f64::from(*found) - expected).abs() <= 3e-6 * expected, "{rows}×{width}");
+            }
+        }
+    }
     Ok(())
 }
 

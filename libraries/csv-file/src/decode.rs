@@ -1,8 +1,11 @@
 //! From a file's bytes to its text.
 
 use super::MOST_BYTES;
+use super::pieces::cut;
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use rayon::prelude::*;
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 
@@ -22,14 +25,17 @@ pub fn read(file: File) -> Result<Vec<u8>> {
     read_all(file)
 }
 
-/// Every line of the result ends in `\n` alone.
-pub fn text(bytes: &[u8], notes: &mut Vec<String>) -> Result<String> {
-    let is_gzip = bytes.starts_with(&[0x1f, 0x8b]);
-    let unzip = || {
-        read_all(flate2::read::MultiGzDecoder::new(bytes)).context("its gzip cannot be unpacked")
-    };
-    let unzipped = is_gzip.then(unzip).transpose()?;
-    let bytes = unzipped.as_deref().unwrap_or(bytes);
+/// Every line of the result ends in `\n` alone. A file that is so already is not copied.
+pub fn text<'b>(bytes: &'b [u8], notes: &mut Vec<String>) -> Result<Cow<'b, str>> {
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
+        return plain_lines(decoded(bytes, notes)?);
+    }
+    let unzipped = read_all(flate2::read::MultiGzDecoder::new(bytes))
+        .context("its gzip cannot be unpacked")?;
+    Ok(plain_lines(decoded(&unzipped, notes)?)?.into_owned().into())
+}
+
+fn decoded<'b>(bytes: &'b [u8], notes: &mut Vec<String>) -> Result<Cow<'b, str>> {
     match bytes {
         [b'P', b'K', 3, 4, ..] => bail!("it is a zip file or a spreadsheet; save the table as CSV"),
         [b'P', b'A', b'R', b'1', ..] => bail!("it is a Parquet file; save the table as CSV"),
@@ -47,25 +53,35 @@ pub fn text(bytes: &[u8], notes: &mut Vec<String>) -> Result<String> {
         _ => (UTF_8, 0),
     });
     let bytes = &bytes[mark..];
-    let text = match (
-        encoding.decode_without_bom_handling_and_without_replacement(bytes),
-        std::str::from_utf8(bytes),
-    ) {
-        (Some(text), _) => text,
-        (None, Err(error)) if encoding == UTF_8 => {
-            let good = &bytes[..error.valid_up_to()];
-            let line = good.iter().filter(|byte| **byte == b'\n').count() + 1;
-            ensure!(
-                good.is_ascii() && mark == 0,
-                "line {line} is not UTF-8, though what comes before it is"
-            );
-            notes.push(format!(
-                "line {line} is not UTF-8, so the file is read as Latin-1 (Windows-1252)"
-            ));
-            WINDOWS_1252.decode_without_bom_handling(bytes).0
-        }
-        _ => bail!("it is not text, or is {} that is damaged", encoding.name()),
-    };
-    ensure!(!text.contains('\0'), "it is not text: it holds zero bytes");
-    Ok(plain_text::normalise(text.trim_end_matches('\u{1a}')).replace('\r', "\n"))
+    if encoding != UTF_8 {
+        let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
+        return text
+            .with_context(|| format!("it is not text, or is {} that is damaged", encoding.name()));
+    }
+    std::str::from_utf8(bytes).map(Cow::from).or_else(|error| {
+        let good = &bytes[..error.valid_up_to()];
+        let line = good.iter().filter(|byte| **byte == b'\n').count() + 1;
+        ensure!(
+            good.is_ascii() && mark == 0,
+            "line {line} is not UTF-8, though what comes before it is"
+        );
+        notes.push(format!(
+            "line {line} is not UTF-8, so the file is read as Latin-1 (Windows-1252)"
+        ));
+        Ok(WINDOWS_1252.decode_without_bom_handling(bytes).0)
+    })
+}
+
+/// The text without a mark at either end, and with one kind of line end.
+fn plain_lines(text: Cow<str>) -> Result<Cow<str>> {
+    let inside = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    let pieces: Vec<&str> = cut(inside, 1 << 20).into_iter().map(|range| &inside[range]).collect();
+    let has =
+        |byte| pieces.par_iter().any(|piece| memchr::memchr(byte, piece.as_bytes()).is_some());
+    ensure!(!has(0), "it is not text: it holds zero bytes");
+    if inside.len() == text.len() && !has(b'\r') {
+        return Ok(text);
+    }
+    let plain = pieces.par_iter().map(|piece| piece.replace("\r\n", "\n").replace('\r', "\n"));
+    Ok(plain.collect::<Vec<_>>().concat().into())
 }

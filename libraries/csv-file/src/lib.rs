@@ -1,4 +1,4 @@
-//! Reading CSV files as people really save them. It happens on the host.
+//! Reading CSV files as people really save them. It happens on the host, on all its cores.
 //!
 //! Whatever has to be guessed is said in [`Csv::notes`], and whatever cannot be is an error with its
 //! line. `docs/libraries.md` lists the rules.
@@ -6,7 +6,10 @@
 #![warn(missing_docs)]
 
 mod cells;
+mod columns;
 mod decode;
+mod part;
+mod pieces;
 mod records;
 mod table;
 
@@ -58,14 +61,27 @@ impl Csv {
 
     /// As [`open`](Self::open), for a file that is in memory.
     pub fn parse(bytes: &[u8], options: Options) -> Result<Self> {
+        Self::parse_in_pieces(bytes, options, pieces::usual_len)
+    }
+
+    /// `piece_len` is given the bytes and the columns of the table. It makes no difference to the result.
+    fn parse_in_pieces(
+        bytes: &[u8],
+        options: Options,
+        piece_len: impl Fn(usize, usize) -> usize,
+    ) -> Result<Self> {
         let mut notes = Vec::new();
         let text = decode::text(bytes, &mut notes)?;
-        let rows = table::Rows::find(&text, options, &mut notes)?;
-        let (columns, why_text): (Vec<_>, _) =
-            cells::columns(&rows, options, &mut notes).into_iter().unzip();
-        let named = rows.names.iter().zip(columns).map(|(name, column)| (name, column, true));
+        let mut head = table::Head::find(&text, options, &mut notes)?;
+        let mut pieces =
+            pieces::read(&head, piece_len(head.body.len(), head.width), options.decimal)?;
+        head.tidy(&pieces, &mut notes);
+        let why_text = columns::settle(&head, &mut pieces, options.decimal)?;
+        notes.extend(columns::missing_words(&head, &pieces));
+        let (columns, lines) = columns::join(&head, &pieces)?;
+        let named = head.names.iter().zip(columns).map(|(name, column)| (name, column, true));
         let table = RecordBatch::try_from_iter_with_nullable(named)?;
-        Ok(Self { table, notes, lines: rows.lines, why_text })
+        Ok(Self { table, notes, lines, why_text })
     }
 
     /// The place of a column, whatever its name's case.
@@ -93,5 +109,44 @@ pub fn find_column<'n>(names: impl Iterator<Item = &'n str>, wanted: &str) -> Re
     match (names.iter().position(|name| *name == wanted), &alike[..]) {
         (Some(at), _) | (None, &[at]) => Ok(at),
         _ => bail!("there is no column `{wanted}`; the columns are `{}`", names.join("`, `")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// All that a reader can see of the result.
+    fn seen(text: &str, piece_len: usize) -> String {
+        match Csv::parse_in_pieces(text.as_bytes(), Options::default(), |_, _| piece_len) {
+            Ok(csv) => {
+                format!("{:?} {:?} {:?} {:?}", csv.table, csv.notes, csv.lines, csv.why_text)
+            }
+            Err(error) => error.to_string(),
+        }
+    }
+
+    #[test]
+    fn where_a_file_is_cut_makes_no_difference() {
+        // Past the sample, so that only the pieces see what comes late.
+        let long = |late: &str| format!("a,b\n{}{late}", "1,2\n".repeat(200));
+        for (text, expected) in [
+            ("a,b\n1,\"x\n2,y\n\"\"\n\"\n\n3,z\n".into(), "[2, 7]"),
+            ("a,b\n1,\"\n\"\n2,\"\n\"\n3,\"\n\"".into(), "[2, 4, 6]"),
+            ("a;b\n1.500;x\n2;y\n2,5;z\n".into(), "1500.0"),
+            ("a,b\n-0,x\n2.5,y\n".into(), "-0.0"),
+            ("a,b\n9007199254740993,x\n2.5,y\n".into(), "line 2 has `9007199254740993`"),
+            ("a,b\n9007199254740993,x\n2.5,y\nlots,z\n007,z".into(), "line 4 has `lots`"),
+            ("a,b,\n1,NA,\nnan,-,\n3,x,\nTotal,NA,\n".into(), "2 cell(s) such as `NA` on line 2"),
+            ("a;b\n1;x\n1,500;y\n".into(), "line 3 has `1,500`, which could be thousands"),
+            (long("3\n4,\"5\n"), "line 202 has 1 field(s)"),
+            (long("3,\"4\n5,6\n"), "line 202: a quote opens and never closes"),
+        ] {
+            let whole = seen(&text, usize::MAX);
+            assert!(whole.contains(expected), "{text:?} gives {whole}");
+            for piece_len in 1..24 {
+                assert_eq!(seen(&text, piece_len), whole, "{text:?} in pieces of {piece_len}");
+            }
+        }
     }
 }

@@ -9,6 +9,8 @@ use std::borrow::Cow;
 pub struct Record<'t> {
     /// Where it starts, from 1.
     pub line: usize,
+    /// The text from its start to the file's end.
+    pub onwards: &'t str,
     pub fields: Vec<Cow<'t, str>>,
 }
 
@@ -22,12 +24,63 @@ impl Record<'_> {
 pub struct Records<'t> {
     rest: &'t str,
     delimiter: char,
-    line: usize,
+    /// The line at which the rest starts.
+    pub line: usize,
 }
 
 impl<'t> Records<'t> {
     pub fn new(text: &'t str, delimiter: char, line: usize) -> Self {
         Self { rest: text, delimiter, line }
+    }
+
+    /// The text that has not been read.
+    pub fn rest(&self) -> &'t str {
+        self.rest
+    }
+
+    /// Gives `take` the next record's fields, and returns its line. It may be blank.
+    pub fn read(&mut self, mut take: impl FnMut(Cow<'t, str>)) -> Result<usize> {
+        let line = self.line;
+        loop {
+            let (field, is_last) = match self.bare_field() {
+                Some((field, is_last)) => (field.into(), is_last),
+                None => (self.field()?, self.pass_delimiter()),
+            };
+            take(field);
+            if is_last {
+                self.line += 1;
+                return Ok(line);
+            }
+        }
+    }
+
+    /// The quick way past the usual field, and whether it ends its record. Such a field starts and ends
+    /// with a printable ASCII character, and has no quote at its start.
+    #[inline]
+    fn bare_field(&mut self) -> Option<(&'t str, bool)> {
+        let delimiter =
+            u8::try_from(self.delimiter).ok().filter(|byte| byte.is_ascii() && *byte != b' ')?;
+        let bytes = self.rest.as_bytes();
+        let end = bytes.iter().position(|byte| *byte == delimiter || *byte == b'\n')?;
+        let is_bare = end > 0
+            && bytes[0] != b'"'
+            && bytes[0].is_ascii_graphic()
+            && bytes[end - 1].is_ascii_graphic();
+        is_bare.then(|| {
+            let field = &self.rest[..end];
+            self.rest = &self.rest[end + 1..];
+            (field, bytes[end] == b'\n')
+        })
+    }
+
+    /// Goes past what follows a field, and says whether that was the end of its record.
+    fn pass_delimiter(&mut self) -> bool {
+        let after = self.skip_padding(self.rest);
+        let is_last = after.is_empty() || after.starts_with('\n');
+        let mut rest = if is_last { after } else { self.rest }.chars();
+        rest.next();
+        self.rest = rest.as_str();
+        is_last
     }
 
     fn skip_padding(&self, text: &'t str) -> &'t str {
@@ -73,19 +126,9 @@ impl<'t> Records<'t> {
     }
 
     fn record(&mut self) -> Result<Record<'t>> {
-        let mut record = Record { line: self.line, fields: Vec::new() };
-        loop {
-            record.fields.push(self.field()?);
-            let after = self.skip_padding(self.rest);
-            let is_last = after.is_empty() || after.starts_with('\n');
-            let mut rest = if is_last { after } else { self.rest }.chars();
-            rest.next();
-            self.rest = rest.as_str();
-            if is_last {
-                self.line += 1;
-                return Ok(record);
-            }
-        }
+        let (onwards, mut fields) = (self.rest, Vec::new());
+        let line = self.read(|field| fields.push(field))?;
+        Ok(Record { line, onwards, fields })
     }
 }
 

@@ -2,20 +2,26 @@
 
 use super::Options;
 use super::cells::{is_missing, is_number};
+use super::pieces::Piece;
 use super::records::{Record, Records};
 use anyhow::{Result, bail, ensure};
+use rayon::prelude::*;
 use std::borrow::Cow;
 
 /// How many records the guesses are made from.
 const SAMPLE: usize = 200;
 const MOST_COLUMNS: usize = 10_000;
 
-pub struct Rows<'t> {
+/// What the start of a file says about the rest.
+pub struct Head<'t> {
     pub delimiter: char,
     pub names: Vec<String>,
-    /// Each row's line in the file.
-    pub lines: Vec<usize>,
-    pub columns: Vec<Vec<Cow<'t, str>>>,
+    /// How many fields each record must have, and the line of the first that did.
+    pub width: usize,
+    pub first_line: usize,
+    /// The text from the first row on, and its line.
+    pub body: &'t str,
+    pub body_line: usize,
 }
 
 /// The commonest number of fields above 1, and the share of the records that have it.
@@ -34,7 +40,10 @@ fn guess_delimiter(text: &str) -> char {
         usual_width(&sample).1
     };
     // Of equals the last wins: a comma in a file full of semicolons is a decimal comma.
-    let shares = [',', '|', ';', '\t'].map(|delimiter| (share(delimiter), delimiter));
+    let shares: Vec<_> = [',', '|', ';', '\t']
+        .into_par_iter()
+        .map(|delimiter| (share(delimiter), delimiter))
+        .collect();
     let (best, delimiter) =
         shares.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, ','));
     match best {
@@ -44,7 +53,7 @@ fn guess_delimiter(text: &str) -> char {
     }
 }
 
-impl<'t> Rows<'t> {
+impl<'t> Head<'t> {
     pub fn find(text: &'t str, options: Options, notes: &mut Vec<String>) -> Result<Self> {
         // Excel may name the delimiter on a line of its own.
         let named = text.split_once('\n').and_then(|(line, rest)| {
@@ -91,36 +100,26 @@ impl<'t> Rows<'t> {
             ));
         }
 
-        let mut rows =
-            Self { delimiter, names, lines: Vec::new(), columns: vec![Vec::new(); width] };
-        for record in sample.into_iter().map(Ok).chain(records).skip(has_header.into()) {
-            let Record { line, fields } = record?;
-            let found = fields.len();
-            ensure!(
-                found >= width && fields[width..].iter().all(|spare| spare.is_empty()),
-                "line {line} has {found} field(s), and line {first_line} has {width}, with {delimiter:?} between them"
-            );
-            rows.lines.push(line);
-            rows.columns.iter_mut().zip(fields).for_each(|(column, field)| column.push(field));
-        }
-        rows.tidy(notes);
-        Ok(rows)
+        let first_row = sample.get(usize::from(has_header));
+        let (body, body_line) =
+            first_row.map_or((records.rest(), records.line), |row| (row.onwards, row.line));
+        Ok(Self { delimiter, names, width, first_line, body, body_line })
     }
 
     /// Drops the nameless, empty columns that a delimiter at the end of each line makes, and points
     /// out a last row that seems to be totals.
-    fn tidy(&mut self, notes: &mut Vec<String>) {
-        while let [_, .., last] = &self.columns[..]
-            && self.names.last() == Some(&self.names.len().to_string())
-            && !last.is_empty()
-            && last.iter().all(|cell| cell.is_empty())
+    pub fn tidy(&mut self, pieces: &[Piece], notes: &mut Vec<String>) {
+        let Some((line, cell)) = pieces.iter().rev().find_map(|piece| piece.last_row.as_ref())
+        else {
+            return;
+        };
+        while let [_, .., last] = &self.names[..]
+            && *last == self.names.len().to_string()
+            && pieces.iter().all(|piece| piece.parts[self.names.len() - 1].is_blank)
         {
-            self.columns.pop();
             self.names.pop();
         }
-        if let Some((cell, line)) = self.columns[0].last().zip(self.lines.last())
-            && ["total", "totals", "grand total", "sum"].contains(&&*cell.to_lowercase())
-        {
+        if ["total", "totals", "grand total", "sum"].contains(&&*cell.to_lowercase()) {
             notes.push(format!(
                 "line {line} starts with `{cell}`, and is counted like any other row"
             ));
@@ -138,8 +137,8 @@ fn looks_like_header(sample: &[Record]) -> bool {
     };
     let is_numbers =
         |at: &usize| below(*at).next().is_some() && below(*at).all(|cell| is_number(cell));
-    let tops: Vec<_> =
-        (0..sample[0].fields.len()).filter(is_numbers).map(|at| &sample[0].fields[at]).collect();
-    tops.iter().all(|top| top.is_empty())
-        || tops.iter().any(|top| !is_number(top) && !is_missing(top, true))
+    let tops = || sample[0].fields.iter().enumerate();
+    let is_a_name = |top: &str| !is_number(top) && !is_missing(top, true);
+    tops().any(|(at, top)| is_a_name(top) && is_numbers(&at))
+        || tops().all(|(at, top)| top.is_empty() || !is_numbers(&at))
 }

@@ -3,9 +3,10 @@
 use crate::column::starts_and_total;
 use crate::{Column, Value, check_same_device, each};
 use anyhow::{Result, ensure};
-use gpu::{Buffer, Stream};
-use kernels::cells::{EQUAL, GREATER, LESS, NO_ROW, UNORDERED};
-use kernels::choosing;
+use gpu::{Buffer, LaunchConfig, Stream};
+use kernels::cells::{EQUAL, FLOAT, GREATER, INT, LESS, NO_ROW, ROWS_EACH, UNORDERED};
+use kernels::shapes::LISTING_THREADS;
+use kernels::{choosing, selecting};
 
 /// A bit for each row, on the device, that says whether the row is chosen.
 pub struct Mask {
@@ -37,7 +38,21 @@ pub enum Test {
 impl Column {
     /// The rows that pass `test` against `value`.
     pub fn compare<'v>(&self, test: Test, value: impl Into<Value<'v>>) -> Result<Mask> {
-        let (stream, bound) = (&self.stream, self.beside(&[value.into()])?);
+        let (stream, value) = (&self.stream, value.into());
+        let number = match value {
+            Value::Int(x) => Some((INT, x as u64)),
+            Value::Float(x) => Some((FLOAT, x.to_bits())),
+            Value::Text(_) => None,
+        };
+        if let (Some((kind, bits)), Ok(cells)) = (number, self.number_cells()) {
+            // A number travels as an argument, which saves a copy and a wait.
+            let config = each(self.len().div_ceil(ROWS_EACH));
+            // SAFETY: there is a thread for each few rows, and a bit for each row.
+            return Mask::filled(stream, self.len(), |words| unsafe {
+                selecting::compare(stream, config, cells, test as u32, kind, bits, words)
+            });
+        }
+        let bound = self.beside(&[value])?;
         // SAFETY: there is a thread and a bit for each row, as in each launch below.
         Mask::filled(stream, self.len(), |words| unsafe {
             choosing::compare(
@@ -128,7 +143,38 @@ impl Mask {
 
     /// How many rows are marked.
     pub fn count(&self) -> Result<usize> {
-        Ok(self.ranks()?.1)
+        Ok(self.block_counts()?.1)
+    }
+
+    /// How many marks each block's words have, and how many there are in all.
+    fn block_counts(&self) -> Result<(Buffer<u32>, usize)> {
+        let config = self.a_thread_a_word();
+        let mut counts = self.stream.alloc(config.grid_dim.x as usize)?;
+        // SAFETY: there is a thread for each word, and a count for each block.
+        unsafe { selecting::count_marks(&self.stream, config, &self.words, &mut counts)? };
+        let total = self.stream.clone_dtoh(&counts)?.into_iter().sum::<u32>();
+        Ok((counts, total as usize))
+    }
+
+    fn a_thread_a_word(&self) -> LaunchConfig {
+        ops::covering(self.words.len(), LISTING_THREADS as usize, LISTING_THREADS)
+    }
+
+    /// As `ranks` and then `rows`, in two launches.
+    pub(crate) fn listed(&self) -> Result<Buffer<u32>> {
+        let (counts, total) = self.block_counts()?;
+        let mut rows = self.stream.alloc(total)?;
+        // SAFETY: the counts are those of this launch's blocks, and there is room for their total.
+        unsafe {
+            selecting::list_marked(
+                &self.stream,
+                self.a_thread_a_word(),
+                &self.words,
+                &counts,
+                &mut rows,
+            )?
+        };
+        Ok(rows)
     }
 
     /// How many marks come before each word, and how many there are in all.

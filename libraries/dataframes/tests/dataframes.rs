@@ -41,6 +41,7 @@ fn add(suite: &mut Suite) {
     for (name, test) in tests {
         suite.on_both(name, move |device| on_random_tables(device, test));
     }
+    suite.on_both("more_rows_than_a_block_or_a_tile_holds", long_table);
     suite.on_both("more_keys_than_the_first_table_holds", many_keys);
     suite.on_sim("mismatches_name_both_sides", refusals);
 }
@@ -70,6 +71,30 @@ fn on_random_tables(device: &Device, test: fn(&Frame, &RecordBatch) -> Result<()
         run().map_err(|error| TestCaseError::fail(format!("{error:#}")))
     });
     outcome.map_err(|error| anyhow::anyhow!("{error}"))
+}
+
+/// Long enough for the radix sort, for a second block of a mask, and for a join to put its keys in order.
+fn long_table(device: &Device) -> Result<()> {
+    let pick =
+        |seed, row: usize, among: usize| (ops::uniform(seed, row as u64) * among as f32) as usize;
+    let ints = [None, Some(i64::MAX), Some(i64::MIN), Some(-1), Some(0), Some(1 << 53), Some(7)];
+    let floats = [None, Some(f64::NAN), Some(f64::INFINITY), Some(-1.5), Some(0.25), Some(2.0)];
+    let row =
+        |row| (ints[pick(1, row, 7)], floats[pick(2, row, 6)], Some("ab"), Some(row as i64 / 2));
+    let table = batch(&(0..33_000).map(row).collect::<Vec<Row>>())?;
+    let frame = Frame::from_arrow(device, &table)?;
+    let short = table.slice(0, if device.is_simulator() { 500 } else { 33_000 });
+    sorts(&Frame::from_arrow(device, &short)?, &short)?;
+
+    let is_negative = cmp::lt(table.column(0), &Int64Array::new_scalar(0))?;
+    let (rows, mask) = (frame.select(&["row"])?, frame.column("int")?.compare(Test::Less, 0)?);
+    same(&filter_record_batch(&table, &is_negative)?.columns()[4..], rows.filter(&mask)?)?;
+
+    // Each value is in two rows, and one is in none.
+    let wanted = [Some(16_499), None, Some(-4), Some(3)].map(|value| (None, None, None, value));
+    let wanted = Frame::from_arrow(device, &batch(&wanted)?)?.select(&["value"])?;
+    let joined = wanted.join(&frame.select(&["value", "row"])?, "value", Join::Inner)?;
+    same(&[Arc::new(Int64Array::from(vec![32_998, 32_999, 6, 7]))], joined.select(&["row"])?)
 }
 
 fn batch(rows: &[Row]) -> Result<RecordBatch> {

@@ -4,8 +4,9 @@ use crate::dataset::take_rows;
 use crate::each;
 use anyhow::{Result, ensure};
 use arrays::Array;
-use gpu::Buffer;
-use kernels::learning;
+use gpu::{Buffer, LaunchConfig, Stream};
+use kernels::shapes::{CENTROID_EACH, CENTROID_THREADS};
+use kernels::{centroids, learning};
 use rand::{Rng, SeedableRng, rngs::SmallRng};
 
 /// Fitting stops after so many rounds, settled or not.
@@ -104,6 +105,12 @@ pub fn assign(points: &Array, centroids: &Array) -> Result<(Buffer<u32>, Array)>
     let distances = Array::written(stream, &[rows], |distances| {
         let points = points.buffer();
         let centroids = centroids.buffer();
+        if let Some((launch, config)) = tiled(stream, [rows, k, d]) {
+            // SAFETY: there is a block for each tile of points, and a place in both outputs for each.
+            return Ok(unsafe {
+                launch(stream, config, points, centroids, &mut nearest, distances, d as u32)
+            }?);
+        }
         // SAFETY: there is a thread, and a place in both outputs, for each point.
         unsafe {
             learning::assign(stream, config, points, centroids, &mut nearest, distances, d as u32)?
@@ -137,3 +144,27 @@ pub fn move_centres(centroids: &Array, totals: &Buffer<f64>) -> Result<Array> {
     })
 }
 // ANCHOR_END: launches
+
+type Assign = unsafe fn(
+    &Stream,
+    LaunchConfig,
+    &Buffer<f32>,
+    &Buffer<f32>,
+    &mut Buffer<u32>,
+    &mut Buffer<f32>,
+    u32,
+) -> gpu::Result<()>;
+
+/// The tiled kernel that suits so many points, centroids and features; none if a point is so short
+/// that there is little for a tile to share.
+fn tiled(stream: &Stream, [rows, k, d]: [usize; 3]) -> Option<(Assign, LaunchConfig)> {
+    let are_rows_few = rows < 128 * stream.device().properties().multiprocessors as usize;
+    let (launch, across): (Assign, usize) = match k {
+        _ if d < 16 && k * d < 512 => return None,
+        ..=16 if !are_rows_few => (centroids::by_16, 16),
+        65.. if are_rows_few => (centroids::by_128, 128),
+        _ => (centroids::by_64, 64),
+    };
+    let per_block = CENTROID_THREADS as usize * CENTROID_EACH * CENTROID_EACH / across;
+    Some((launch, ops::covering(rows, per_block, CENTROID_THREADS)))
+}

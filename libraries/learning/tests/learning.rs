@@ -23,6 +23,7 @@ fn add(suite: &mut Suite) {
     suite.on_both("neighbours_agree_with_smartcore", neighbours_agree);
     suite.on_both("votes_agree_with_smartcore", votes_agree);
     suite.on_both("clusters_agree_with_smartcore", clusters_agree);
+    suite.on_both("every_tiling_finds_the_nearest_centroid", nearest_centroids);
     suite.on_both("gradients_agree_with_finite_differences", gradients_agree);
     suite.on_both("held_out_digits", held_out_digits);
     suite.on_both("softmax_survives_large_scores", |device| {
@@ -30,6 +31,30 @@ fn add(suite: &mut Suite) {
         assert_eq!(softmax(&scores.view())?.to_vec()?, [0.5, 0.5, 1.0, 0.0]);
         Ok(())
     });
+}
+
+/// Small whole numbers, so that distances are exact and many tie. A tie goes to the lowest centroid.
+fn nearest_centroids(device: &Device) -> Result<()> {
+    let many = 128 * device.properties().multiprocessors as usize + 5;
+    for (rows, k, d) in [(70, 3, 2), (many, 9, 17), (67, 40, 33), (35, 131, 16), (many, 70, 8)] {
+        let whole = |seed, len| {
+            (0..len as u64).map(|i| (3.0 * uniform(seed, i)).floor()).collect::<Vec<_>>()
+        };
+        let (points, centroids) = (whole(1, rows * d), whole(2, k * d));
+        let (nearest, distances) = learning::kmeans::assign(
+            &Array::from_slice(device, &[rows, d], &points)?,
+            &Array::from_slice(device, &[k, d], &centroids)?,
+        )?;
+        let found = distances.to_vec()?.into_iter().zip(distances.stream().clone_dtoh(&nearest)?);
+        let expected = points.chunks(d).filter_map(|point| {
+            let distance = |centroid: &[f32]| {
+                point.iter().zip(centroid).map(|(a, b)| (a - b) * (a - b)).sum::<f32>()
+            };
+            centroids.chunks(d).map(distance).zip(0..).min_by(|a, b| a.0.total_cmp(&b.0))
+        });
+        ensure!(expected.eq(found), "{rows} points, {k} centroids, {d} features");
+    }
+    Ok(())
 }
 
 fn rows_of(array: &Array) -> Result<Vec<Vec<f64>>> {

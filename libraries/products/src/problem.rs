@@ -28,12 +28,25 @@ fn times(matrix: &[f32], rows: usize, vector: &[f64]) -> Vec<f64> {
     (0..rows).map(row).collect()
 }
 
+fn random(seed: u64, len: usize, round: impl Fn(f32) -> f32) -> Result<Vec<f32>> {
+    host_vec(len, |i| round(2.0 * ops::uniform(seed, i as u64) - 1.0))
+}
+
 impl Problem {
     /// Numbers from −1 to 1, each passed through `round`.
     pub fn new(shape: Shape, round: impl Fn(f32) -> f32) -> Result<Self> {
+        let a = random(1, shape.m * shape.k, &round)?;
+        Self::of(shape, a, random(2, shape.k * shape.n, &round)?)
+    }
+
+    /// R·Rᵀ, where R is `n`×`k`.
+    pub fn gram(n: usize, k: usize) -> Result<Self> {
+        let r = random(1, n * k, |x| x)?;
+        Self::of(Shape::new(n, k, n).with_b_transposed(), r.clone(), r)
+    }
+
+    fn of(shape: Shape, a: Vec<f32>, b: Vec<f32>) -> Result<Self> {
         let Shape { m, k, n, b_transposed } = shape;
-        let random = |seed, len| host_vec(len, |i| round(2.0 * ops::uniform(seed, i as u64) - 1.0));
-        let (a, b) = (random(1, m * k)?, random(2, k * n)?);
         let signs = host_vec(n, |i| if ops::uniform(3, i as u64) < 0.5 { -1.0 } else { 1.0 })?;
         let mut b_x = vec![0.0; k];
         if b_transposed {

@@ -41,7 +41,7 @@ fn curriculum(chapters: &[Chapter]) -> Result<String> {
     Ok(table + "\n")
 }
 
-/// The benchmarks run every chapter's `EXPERIMENTS`.
+/// The benchmarks run every chapter's `EXPERIMENTS`, and any `MORE_EXPERIMENTS`.
 fn benchmarks(files: &mut Files, chapters: &[Chapter]) -> Result<()> {
     let (mut dependencies, mut experiments) = (String::new(), String::new());
     for Chapter { name, .. } in chapters {
@@ -49,6 +49,9 @@ fn benchmarks(files: &mut Files, chapters: &[Chapter]) -> Result<()> {
         dependencies += &dependency(name);
         if library.contains("EXPERIMENTS") {
             experiments += &format!("    &{}::EXPERIMENTS,\n", name.replace('-', "_"));
+        }
+        if library.contains("MORE_EXPERIMENTS") {
+            experiments += &format!("    {}::MORE_EXPERIMENTS,\n", name.replace('-', "_"));
         }
     }
     files.fill("benches/Cargo.toml", &[dependencies])?;

@@ -4,6 +4,7 @@
 use super::{Files, list};
 use anyhow::{Context, Result, bail, ensure};
 use course::recorded::Recorded;
+use course::sweep::Sweep;
 use course::timing::show;
 
 const OPENING: &str = "<!--= ";
@@ -12,30 +13,37 @@ const CLOSING: &str = "<!--/-->";
 
 pub fn generate(files: &mut Files) -> Result<()> {
     let recorded = Recorded::parse(&files.get("data/recorded.json")?)?;
+    let sweep = Sweep::parse(&files.get("data/sweep.json")?)?;
     for path in list("docs", ".md")?.iter().map(String::as_str).chain(["README.md"]) {
-        let text = rewrite(&files.get(path)?, &recorded).with_context(|| format!("in {path}"))?;
+        let text =
+            rewrite(&files.get(path)?, &recorded, &sweep).with_context(|| format!("in {path}"))?;
         files.put(path, text);
     }
     Ok(())
 }
 
-fn rewrite(mut text: &str, recorded: &Recorded) -> Result<String> {
+fn rewrite(mut text: &str, recorded: &Recorded, sweep: &Sweep) -> Result<String> {
     let mut out = String::new();
     while let Some((before, rest)) = text.split_once(OPENING) {
         let (request, rest) = rest.split_once(MIDDLE).context("a figure's comment never ends")?;
         let (_, after) = (rest.split_once(CLOSING).filter(|(old, _)| !old.contains(OPENING)))
             .with_context(|| format!("`{request}` has no {CLOSING} after it"))?;
-        out += &format!("{before}{OPENING}{request}{MIDDLE}{}{CLOSING}", value(request, recorded)?);
+        out += &format!(
+            "{before}{OPENING}{request}{MIDDLE}{}{CLOSING}",
+            value(request, recorded, sweep)?
+        );
         text = after;
     }
     Ok(out + text)
 }
 
-fn value(request: &str, recorded: &Recorded) -> Result<String> {
+fn value(request: &str, recorded: &Recorded, sweep: &Sweep) -> Result<String> {
     Ok(match request.split(' ').collect::<Vec<_>>()[..] {
         ["labs"] => lab::all()?.len().to_string(),
         ["chapters"] => lab::chapters::all()?.len().to_string(),
         [fact @ ("card" | "cpu")] => recorded.about(fact)?.into(),
+        ["sweep", "table"] => format!("\n{}\n", sweep.table()),
+        ["sweep", which, operation] => sweep.figure(which, operation)?,
         ["time", name] => show(recorded.time(name)?),
         ["speed", name, other] => format!("{:.2}", speed(recorded, name, other)?),
         ["times", name, other] => format!("{:.0}", speed(recorded, name, other)?),
@@ -67,6 +75,7 @@ mod tests {
         let text = r#"{"format": 1, "seconds": {"a/x": 0.002, "a/y": 0.003, "a/copy": 0.001},
                        "bytes": {"a/x": 3, "a/copy": 2}}"#;
         let recorded = Recorded::parse(text).unwrap();
+        let sweep = Sweep::new("card".into(), "cpu".into(), 1, Vec::new());
         let page = |request, value| format!("It is <!--= {request} -->{value}<!--/--> now.");
         for (request, expected) in [
             ("time a/x", "2.00 ms"),
@@ -76,8 +85,11 @@ mod tests {
             ("least a/x a/y a/x a/copy", "0.75"),
             ("most a/x a/y a/x a/copy", "1.50"),
         ] {
-            assert_eq!(rewrite(&page(request, "9"), &recorded).unwrap(), page(request, expected));
+            assert_eq!(
+                rewrite(&page(request, "9"), &recorded, &sweep).unwrap(),
+                page(request, expected)
+            );
         }
-        assert!(rewrite(&page("time a/gone", "9"), &recorded).is_err());
+        assert!(rewrite(&page("time a/gone", "9"), &recorded, &sweep).is_err());
     }
 }

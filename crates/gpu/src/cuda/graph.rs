@@ -38,7 +38,13 @@ impl Gpu {
         unsafe {
             self.call("start a graph", || sys::cuStreamBeginCapture_v2(handle, mode).result())?;
             let queued = parts.iter().try_for_each(|(launch, module, kernel)| {
-                self.launch(&stream, module, kernel, launch.config, launch.parameters.clone())
+                self.launch(
+                    &stream,
+                    module,
+                    kernel,
+                    launch.config,
+                    launch.parameters.iter().map(Vec::as_slice),
+                )
             });
             let ended =
                 self.call("end a graph", || sys::cuStreamEndCapture(handle, &mut plan).result());

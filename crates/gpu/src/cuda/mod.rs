@@ -2,7 +2,11 @@
 
 mod driver;
 mod graph;
+mod locked;
 mod module;
+mod panics;
+mod staging;
+mod team;
 
 pub use driver::{Driver, driver};
 pub(crate) use graph::Graph;
@@ -15,10 +19,11 @@ use crate::lock;
 use cudarc::driver::sys::{self, CUdevice_attribute as Attribute, CUevent_flags, CUresult};
 use cudarc::driver::{CudaContext, CudaEvent, CudaStream, DriverError, result};
 use simulator::{Finding, Kernel, Kind, LaunchConfig, Location, Multiprocessor};
-use std::ffi::{c_int, c_void};
+use smallvec::SmallVec;
+use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// Volta, the first generation whose threads are scheduled independently.
 const OLDEST_CARD: (u32, u32) = (7, 0);
@@ -30,15 +35,17 @@ const STACK_BYTES: usize = 8 << 10;
 /// fails both if they meet, whichever threads they are on.
 static WHOLE_GPU: Mutex<()> = Mutex::new(());
 
-unsafe extern "C" {
-    fn fflush(stream: *mut c_void) -> c_int;
-}
-
 pub(crate) struct Gpu {
     pub context: Arc<CudaContext>,
     /// Launches that nothing has waited for yet: the latest for each stream and module.
     unsettled: Mutex<Vec<Unsettled>>,
     streams_made: AtomicUsize,
+    pub l2_cache_bytes: usize,
+    has_pool: OnceLock<bool>,
+    /// Pinned memory for large copies, once there has been one.
+    staging: Mutex<Option<[staging::Slot; 2]>>,
+    /// Pinned memory for reading whether kernels have panicked.
+    spare_pages: Mutex<Vec<locked::Locked>>,
 }
 
 struct Unsettled {
@@ -63,7 +70,22 @@ impl Gpu {
                 "the {name} has compute capability {major}.{minor}, and the course needs 7.0 or later"
             ));
         }
-        Ok((Self { context, unsettled: Mutex::default(), streams_made: 0.into() }, properties))
+        let l2_cache_bytes = context
+            .attribute(Attribute::CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)
+            .map_err(driver::describe)? as usize;
+        let (unsettled, streams_made, has_pool, staging, spare_pages) = Default::default();
+        Ok((
+            Self {
+                context,
+                unsettled,
+                streams_made,
+                l2_cache_bytes,
+                has_pool,
+                staging,
+                spare_pages,
+            },
+            properties,
+        ))
     }
 
     /// Puts a driver's error into words. Some are a kernel's fault, and come out of any later call.
@@ -116,6 +138,14 @@ impl Gpu {
 
     /// Has the driver's pool keep what is freed, up to half the memory. False if it has no pools.
     pub fn start_pool(&self) -> Result<bool> {
+        if let Some(has_pool) = self.has_pool.get() {
+            return Ok(*has_pool);
+        }
+        let has_pool = self.set_up_pool()?;
+        Ok(*self.has_pool.get_or_init(|| has_pool))
+    }
+
+    fn set_up_pool(&self) -> Result<bool> {
         let supported =
             self.context.attribute(Attribute::CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED);
         if supported != Ok(1) {
@@ -209,31 +239,24 @@ impl Gpu {
 
     /// # Safety
     /// As for `Stream::launch`.
-    pub unsafe fn launch(
+    pub unsafe fn launch<'p>(
         &self,
         stream: &CudaStream,
         module: &Arc<Module>,
         kernel: &Kernel,
         config: LaunchConfig,
-        mut parameters: Vec<Vec<u8>>,
+        parameters: impl Iterator<Item = &'p [u8]>,
     ) -> Result<()> {
         let function = module.function(kernel, config)?;
         if config.has_large_shared_mem {
-            let most = sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-            // SAFETY: the module is loaded.
-            self.call("grant shared memory", || unsafe {
-                result::function::set_function_attribute(
-                    function,
-                    most,
-                    config.shared_mem_bytes as i32,
-                )
-            })?;
+            module.grant(self, kernel, config.shared_mem_bytes)?;
         }
         if kernel.makes_calls {
             self.make_room_for_calls()?;
         }
-        let mut pointers: Vec<*mut c_void> =
-            parameters.iter_mut().map(|bytes| bytes.as_mut_ptr().cast()).collect();
+        // The driver only reads through these.
+        let mut pointers: SmallVec<[*mut c_void; 16]> =
+            parameters.map(|bytes| bytes.as_ptr().cast_mut().cast()).collect();
         let [grid, block] =
             [config.grid_dim, config.block_dim].map(|size| (size.x, size.y, size.z));
         // SAFETY: the caller's promise.
@@ -253,6 +276,12 @@ impl Gpu {
 
     fn unsettle(&self, stream: &CudaStream, module: &Arc<Module>, kernel: &Location) {
         let (mut unsettled, stream) = (lock(&self.unsettled), stream.cu_stream() as usize);
+        let is_a_repeat = |it: &Unsettled| {
+            it.stream == stream && Arc::ptr_eq(&it.module, module) && it.kernel == *kernel
+        };
+        if unsettled.last().is_some_and(is_a_repeat) {
+            return;
+        }
         unsettled.retain(|launch| launch.stream != stream || !Arc::ptr_eq(&launch.module, module));
         unsettled.push(Unsettled { stream, module: module.clone(), kernel: kernel.clone() });
     }
@@ -266,20 +295,6 @@ impl Gpu {
             self.check("give each thread a stack", self.context.set_limit(limit, STACK_BYTES))?;
         }
         Ok(())
-    }
-
-    /// Waits for the stream, and then looks whether any of its kernels panicked.
-    pub fn synchronize(&self, stream: &CudaStream) -> Result<()> {
-        self.check("finish its queued work", stream.synchronize())?;
-        let is_ours = |launch: &mut Unsettled| launch.stream == stream.cu_stream() as usize;
-        let settled: Vec<_> = lock(&self.unsettled).extract_if(.., is_ours).collect();
-        if !settled.is_empty() {
-            // SAFETY: null means all of C's streams. The driver prints kernels' text through them.
-            unsafe { fflush(std::ptr::null_mut()) };
-        }
-        let panics: Vec<_> =
-            settled.iter().map(|launch| launch.module.take_panic(self, stream)).collect();
-        panics.into_iter().collect()
     }
 
     pub fn is_idle(&self, stream: &CudaStream) -> Result<bool> {

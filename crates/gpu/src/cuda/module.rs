@@ -8,16 +8,17 @@ use cudarc::driver::{CudaContext, CudaStream, result};
 use simulator::{Finding, Interface, Kernel, Kind, LaunchConfig, PanicRecord};
 use std::collections::HashMap;
 use std::ffi::{CString, c_void};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub(crate) struct Module {
     pub interface: Interface,
     pub sources: Sources,
     context: Arc<CudaContext>,
     raw: sys::CUmodule,
-    /// Each kernel, with the most threads that its registers allow a block.
-    functions: HashMap<String, (sys::CUfunction, u64)>,
-    panic_record: Option<u64>,
+    /// Each kernel, with the most threads that its registers allow a block, and the large shared
+    /// memory that it has been granted.
+    functions: HashMap<String, (sys::CUfunction, u64, Mutex<u32>)>,
+    pub(super) panic_record: Option<u64>,
 }
 
 // SAFETY: the driver's handles may be used from any thread.
@@ -46,7 +47,7 @@ impl Gpu {
                     function,
                     CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
                 )?;
-                Ok((function, threads as u64))
+                Ok((function, threads as u64, Mutex::new(0)))
             })?;
             module.functions.insert(kernel.name.clone(), found);
         }
@@ -118,7 +119,8 @@ impl Module {
         kernel: &Kernel,
         config: LaunchConfig,
     ) -> Result<sys::CUfunction> {
-        let ((function, limit), threads) = (self.functions[&kernel.name], config.block_dim.count());
+        let (&(function, limit, _), threads) =
+            (&self.functions[&kernel.name], config.block_dim.count());
         if threads <= limit {
             return Ok(function);
         }
@@ -127,6 +129,21 @@ impl Module {
         let finding = Finding::new(Kind::Launch, message, kernel.location.clone())
             .help("use smaller blocks and more of them");
         Err(Error::kernel(vec![finding], &self.sources))
+    }
+
+    /// Lets a kernel have so many `bytes` of shared memory. The driver is told only when that is more.
+    pub(super) fn grant(&self, gpu: &Gpu, kernel: &Kernel, bytes: u32) -> Result<()> {
+        let (function, _, granted) = &self.functions[&kernel.name];
+        let mut granted = crate::lock(granted);
+        if bytes > *granted {
+            let most = CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+            // SAFETY: the module is loaded.
+            gpu.call("grant shared memory", || unsafe {
+                result::function::set_function_attribute(*function, most, bytes as i32)
+            })?;
+            *granted = bytes;
+        }
+        Ok(())
     }
 
     /// The address and the size of one of its variables.

@@ -1,9 +1,9 @@
-//! Add, transpose, histogram, scan and sort: at the edges of their tiles, and not aligned.
+//! Add, transpose, histogram, scan, sorts and sums: at the edges of their tiles, and not aligned.
 
 use crate::random;
 use anyhow::Result;
 use gpu::Device;
-use kernels::shapes::{SCAN_TILE, SORT_TILE};
+use kernels::shapes::{PAIRS_TILE, SHORT_SCAN_TILE, SORT_TILE};
 use testing::{Suite, expect_text};
 
 /// Lengths, each with how many elements of the buffer to skip.
@@ -19,12 +19,14 @@ fn random_bits(len: usize) -> Vec<u32> {
 
 pub fn add(suite: &mut Suite) {
     type Test = fn(&Device, Option<usize>) -> Result<()>;
-    const TESTS: [(&str, Test); 5] = [
+    const TESTS: [(&str, Test); 7] = [
         ("add_and_sum", add_and_sum),
         ("transpose", transpose),
         ("histogram", histogram),
         ("scan", scan),
         ("sort", sort),
+        ("sort_pairs", sort_pairs),
+        ("sum_axis", sum_axis),
     ];
     for (name, test) in TESTS {
         suite.on_sim(name, move |device| test(device, None));
@@ -56,7 +58,18 @@ fn add_and_sum(device: &Device, large: Option<usize>) -> Result<()> {
 
 fn transpose(device: &Device, large: Option<usize>) -> Result<()> {
     let stream = &device.default_stream();
-    let shapes = [(0, 5), (1, 1), (1, 130), (67, 1), (31, 33), (64, 128), (131, 67)];
+    let shapes = [
+        (0, 5),
+        (1, 1),
+        (1, 130),
+        (67, 1),
+        (31, 33),
+        (64, 128),
+        (131, 67),
+        (3, 2050),
+        (1100, 5),
+        (300, 32),
+    ];
     for (rows, columns) in shapes.into_iter().chain(large.map(|len| (len, 2))) {
         let numbers = random(1, rows * columns);
         let mut output = stream.alloc(numbers.len())?;
@@ -85,7 +98,7 @@ fn histogram(device: &Device, large: Option<usize>) -> Result<()> {
 
 fn scan(device: &Device, large: Option<usize>) -> Result<()> {
     let stream = &device.default_stream();
-    for (len, skip) in cases(large, SCAN_TILE) {
+    for (len, skip) in cases(large, SHORT_SCAN_TILE) {
         let numbers = random_bits(skip + len);
         let on_device = stream.clone_htod(&numbers)?;
         let scanned = ops::exclusive_scan(stream, &on_device.slice(skip..numbers.len())?)?;
@@ -114,6 +127,61 @@ fn sort(device: &Device, large: Option<usize>) -> Result<()> {
     Ok(())
 }
 
+fn sort_pairs(device: &Device, large: Option<usize>) -> Result<()> {
+    let stream = &device.default_stream();
+    for (len, kind) in cases(large, PAIRS_TILE) {
+        // Keys that differ in every digit; or many ties, and an odd number of digits that never differ.
+        let spread = |bits: u32| u64::from(bits).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let key = |bits: u32| if kind == 0 { spread(bits) } else { !(u64::from(bits % 5) << 56) };
+        let mut pairs: Vec<(u64, u32)> = random_bits(len).into_iter().map(key).zip(0..).collect();
+        let (keys, values): (Vec<u64>, Vec<u32>) = pairs.iter().copied().unzip();
+        let (mut keys, mut values) = (stream.clone_htod(&keys)?, stream.clone_htod(&values)?);
+        ops::sort_pairs(stream, &mut keys, &mut values)?;
+        pairs.sort_unstable();
+        let found = stream.clone_dtoh(&keys)?.into_iter().zip(stream.clone_dtoh(&values)?);
+        assert!(found.eq(pairs), "{len}, {kind}");
+    }
+    Ok(())
+}
+
+fn sum_axis(device: &Device, large: Option<usize>) -> Result<()> {
+    let stream = &device.default_stream();
+    // Short and long rows; few and many columns, of quads and not; and axes long enough to be cut.
+    let shapes = [
+        [0, 3, 2],
+        [2, 0, 3],
+        [1, 1, 1],
+        [700, 3, 1],
+        [9, 132, 1],
+        [3, 1001, 1],
+        [2, 7, 301],
+        [3, 50, 43],
+    ];
+    let more =
+        [[2, 40, 136], [5, 9, 8], [1, 40_003, 1], [1, 140_000, 1], [2, 12_001, 3], [1, 2100, 136]];
+    for shape in shapes.into_iter().chain(more).chain(large.map(|len| [1, len, 3])) {
+        for skip in [0, 1] {
+            let [before, axis, after] = shape;
+            let numbers = random(1, skip + before * axis * after);
+            let (input, mut totals) = (stream.clone_htod(&numbers)?, stream.alloc(before * after)?);
+            ops::sum_axis_into(
+                stream,
+                &input.slice(skip..numbers.len())?,
+                &mut totals,
+                shape,
+                3.0,
+            )?;
+            // Multiples of 2⁻²⁴ add up exactly in `f64`, in any order.
+            let expected = (0..before * after).map(|total| {
+                let first = skip + total / after * axis * after + total % after;
+                ((0..axis).map(|i| f64::from(numbers[first + i * after])).sum::<f64>() / 3.0) as f32
+            });
+            assert!(expected.eq(stream.clone_dtoh(&totals)?), "{shape:?}, {skip}");
+        }
+    }
+    Ok(())
+}
+
 fn refusals(device: &Device) -> Result<()> {
     let stream = &device.default_stream();
     let (six, mut other, mut five) = (stream.alloc(6)?, stream.alloc(6)?, stream.alloc(5)?);
@@ -122,6 +190,11 @@ fn refusals(device: &Device) -> Result<()> {
         (ops::add_into(stream, &six, &six, &mut five), "they have [6, 6, 5]"),
         (ops::transpose_into(stream, &six, &mut other, (2, 4)), "6 numbers are not a 2×4 matrix"),
         (ops::histogram_into(stream, &bytes, &mut counts), "output of 256, but the buffer has 255"),
+        (ops::sum_axis_into(stream, &six, &mut five, [2, 3, 1], 1.0), "from 6 numbers to 5"),
+        (
+            ops::transpose_stack_into(stream, &six, &mut five, ops::Stack::one(2, 3)),
+            "buffers of [6, 5]",
+        ),
         (ops::Sorter::new(stream, 5)?.sort_into(&six, &mut other), "at most 5 elements"),
         (ops::Sorter::new(stream, 1 << 30).map(drop), "at most 1073741823 elements"),
     ] {

@@ -1,9 +1,10 @@
 //! The matrix products, on small whole numbers: there is no rounding, so every element must be equal.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use course::first_mismatch;
 use gpu::{Buffer, Device, Error, Stream, Swizzle};
-use ops::{Cublas, Shape, TensorKernel, bf16};
+use kernels::tensor_tiling::TILINGS;
+use ops::{Cublas, Kernel, Plan, Shape, TensorKernel, TensorPlan, bf16};
 use testing::{Ignored, Suite, expect_text};
 
 const SHAPES: [(usize, usize, usize); 12] = [
@@ -25,8 +26,24 @@ const SHAPES: [(usize, usize, usize); 12] = [
 const LARGE_SHAPES: [(usize, usize, usize); 3] =
     [(2500, 328, 2308), (1409, 72, 1411), (1409, 19, 1412)];
 
+/// Thin either way, with whole pieces and without, and with more steps along k than a ring has stages.
+const PLANNED_SHAPES: [(usize, usize, usize); 8] = [
+    (1, 1, 1),
+    (1, 1096, 40),
+    (3, 77, 301),
+    (4, 136, 264),
+    (70, 264, 1),
+    (37, 40, 3),
+    (19, 840, 16),
+    (131, 67, 73),
+];
+
 pub fn add(suite: &mut Suite) {
     suite.on_both("matmul", |device| each_case(device, in_f32));
+    suite.on_both("every_plan", |device| each_planned_case(device, by_every_plan));
+    suite.on_both("every_tensor_plan", |device| each_planned_case(device, by_every_tensor_plan));
+    suite.on_both("no_room_for_a_workspace", without_a_workspace);
+    suite.on_both("split_sums_repeat", repeatable);
     suite.on_both("gram", gram);
     suite.on_both("matmul_bf16", |device| each_case(device, in_bf16));
     suite.on_gpu("cublas_agrees", |gpu| each_case(gpu, by_cublas));
@@ -40,6 +57,10 @@ pub fn small_cases(gpu: &Device) -> Result<()> {
     in_f32(&stream, &case).and(in_bf16(&stream, &case))?;
     for (m, k, n) in [(31, 33, 7), (1409, 12, 1412), (1409, 9, 1411)] {
         in_f32(&stream, &Case::new(Shape::new(m, k, n), 0))?;
+    }
+    for shape in [Shape::new(3, 200, 136), Shape::new(67, 131, 77).with_b_transposed()] {
+        let case = Case::new(shape, 0);
+        by_every_plan(&stream, &case).and(by_every_tensor_plan(&stream, &case))?;
     }
     gram(gpu)
 }
@@ -96,7 +117,16 @@ impl Case {
 fn each_case(device: &Device, test: fn(&Stream, &Case) -> Result<()>) -> Result<()> {
     let small = SHAPES.into_iter().flat_map(|sides| [(sides, 0), (sides, 1)]);
     let large = LARGE_SHAPES.into_iter().filter(|_| !device.is_simulator()).map(|sides| (sides, 0));
-    for ((m, k, n), skip) in small.chain(large) {
+    cases(device, small.chain(large), test)
+}
+
+/// Each of these sides and skips, with B either way round.
+fn cases(
+    device: &Device,
+    all: impl Iterator<Item = ((usize, usize, usize), usize)>,
+    test: fn(&Stream, &Case) -> Result<()>,
+) -> Result<()> {
+    for ((m, k, n), skip) in all {
         for shape in [Shape::new(m, k, n), Shape::new(m, k, n).with_b_transposed()] {
             test(&device.default_stream(), &Case::new(shape, skip))?;
         }
@@ -129,6 +159,98 @@ fn in_bf16(stream: &Stream, case: &Case) -> Result<()> {
     Ok(())
 }
 
+fn each_planned_case(device: &Device, test: fn(&Stream, &Case) -> Result<()>) -> Result<()> {
+    if !device.is_simulator() && device.properties().compute_capability < (8, 0) {
+        return Err(Ignored("needs compute capability 8.0".into()).into());
+    }
+    let small = PLANNED_SHAPES.into_iter().map(|sides| (sides, 0)).chain([((2, 72, 24), 1)]);
+    // Enough tiles that a GPU's blocks go on to a second.
+    let large = (!device.is_simulator()).then_some(((2500, 24, 2312), 0));
+    cases(device, small.chain(large), test)
+}
+
+fn is_thin(Shape { m, n, b_transposed, .. }: Shape) -> bool {
+    m <= 4 || n == 1 || (b_transposed && n <= 4)
+}
+
+fn by_every_plan(stream: &Stream, case: &Case) -> Result<()> {
+    let (whole_a, b) = (stream.clone_htod(&case.a)?, stream.clone_htod(&case.b)?);
+    let a = whole_a.slice(case.skip..whole_a.len())?;
+    let tiled = [Kernel::Flat, Kernel::Small, Kernel::Tall, Kernel::Large, Kernel::Packed];
+    for kernel in tiled.into_iter().chain(is_thin(case.shape).then_some(Kernel::MatrixVector)) {
+        for plan in [1, 3].map(|parts| Plan { kernel, parts }) {
+            case.expect(stream, |c| plan.matmul_into(stream, &a, &b, c, case.shape))
+                .with_context(|| format!("{plan:?}"))?;
+        }
+    }
+    Ok(())
+}
+
+fn by_every_tensor_plan(stream: &Stream, case: &Case) -> Result<()> {
+    let ((whole_a, b), shape) = (case.in_bf16(stream)?, case.shape);
+    let a = whole_a.slice(case.skip..whole_a.len())?;
+    let device = stream.device();
+    let has_wgmma = device.is_simulator() || device.properties().compute_capability == (9, 0);
+    let mut plans = vec![TensorPlan::Direct, TensorPlan::Pipelined];
+    for parts in [1, 3] {
+        plans.extend(is_thin(shape).then_some(TensorPlan::MatrixVector { parts }));
+        let tilings = (0..TILINGS.len()).filter(|_| has_wgmma);
+        plans.extend(tilings.map(|tiling| TensorPlan::Hopper { tiling, parts }));
+    }
+    let rounded: Vec<bf16> = case.expected.iter().map(|sum| bf16::from_f32(*sum)).collect();
+    for plan in plans {
+        case.expect(stream, |c| plan.matmul_into(stream, &a, &b, c, shape))
+            .with_context(|| format!("{plan:?}"))?;
+        let mut c = stream.clone_htod(&vec![bf16::NAN; rounded.len()])?;
+        plan.matmul_to_bf16_into(stream, &a, &b, &mut c, shape)?;
+        if let Some(mismatch) = first_mismatch(&rounded, &stream.clone_dtoh(&c)?, 0.0) {
+            bail!("{plan:?} to bf16, {shape:?}: {mismatch}");
+        }
+    }
+    Ok(())
+}
+
+/// A product that would split k, or copy an input, is still right in a graph and on a full device.
+fn without_a_workspace(device: &Device) -> Result<()> {
+    // A device of its own, since the budget would hold for other tests too.
+    let device = &Device::open(device.id())?;
+    let (stream, case) = (&device.default_stream(), Case::new(Shape::new(9, 8001, 10), 0));
+    assert!(Plan::choose(device.properties(), case.shape).parts > 1);
+    let (a, b) = (stream.clone_htod(&case.a)?, stream.clone_htod(&case.b)?);
+    let (short_a, short_b) = case.in_bf16(stream)?;
+    let has_tensor_cores =
+        device.is_simulator() || device.properties().compute_capability >= (8, 0);
+    for is_bf16 in [false, true].into_iter().filter(|is_bf16| !is_bf16 || has_tensor_cores) {
+        let multiply = |stream: &Stream, c: &mut Buffer<f32>| match is_bf16 {
+            true => ops::matmul_bf16_into(stream, &short_a, &short_b, c, case.shape),
+            false => ops::matmul_into(stream, &a, &b, c, case.shape),
+        };
+        // SAFETY: the buffers outlive the graph's work.
+        case.expect(stream, |c| unsafe {
+            let graph = stream.capture(|stream| multiply(stream, c))?;
+            graph.launch().and_then(|()| stream.synchronize())
+        })?;
+        case.expect(stream, |c| {
+            device.set_budget(Some(device.allocated()));
+            multiply(stream, c).map(|()| device.set_budget(None))
+        })?;
+    }
+    Ok(())
+}
+
+/// With rounding, the order of the additions shows. It must not depend on which block is first.
+fn repeatable(device: &Device) -> Result<()> {
+    let (stream, k) = (&device.default_stream(), if device.is_simulator() { 700 } else { 300_000 });
+    let (shape, numbers) = (Shape::new(9, k, 9), ops::random_uniform(stream, 1, 9 * k)?);
+    assert!(Plan::choose(device.properties(), shape).parts > 1);
+    let product = || stream.clone_dtoh(&ops::matmul(stream, &numbers, &numbers, shape)?);
+    let first = product()?;
+    for _ in 0..3 {
+        assert_eq!(product()?, first);
+    }
+    Ok(())
+}
+
 fn by_cublas(stream: &Stream, case: &Case) -> Result<()> {
     let cublas = Cublas::new(stream).map_err(Ignored)?;
     let (a, b) = (stream.clone_htod(&case.a[case.skip..])?, stream.clone_htod(&case.b)?);
@@ -140,7 +262,13 @@ fn gram(device: &Device) -> Result<()> {
     for (n, k) in [(0, 3), (3, 0), (1, 1), (33, 7), (132, 12), (257, 9), (388, 4)] {
         let (shape, r) = (Shape::new(n, k, n).with_b_transposed(), whole(1, n * k));
         let case = Case { expected: product(&r, &r, shape), ..Case::new(shape, 0) };
-        case.expect(stream, |c| ops::gram_into(stream, &stream.clone_htod(&r)?, c, (n, k)))?;
+        let r = stream.clone_htod(&r)?;
+        case.expect(stream, |c| ops::gram_into(stream, &r, c, (n, k)))?;
+        case.expect(stream, |c| ops::symmetric_into(stream, &r, c, (n, k)))?;
+        if device.is_simulator() || device.properties().compute_capability >= (8, 0) {
+            let packed = Plan { kernel: Kernel::Packed, parts: 1 };
+            case.expect(stream, |c| packed.matmul_into(stream, &r, &r, c, shape))?;
+        }
     }
     Ok(())
 }

@@ -1,11 +1,11 @@
 //! Operations on each element, with broadcasting. All are one kernel launch.
 
-use super::layout::{Layout, common_shape};
-use super::{Array, ArrayBase};
+use super::layout::{Layout, common_shape, merged};
+use super::{Array, ArrayBase, transposed};
 use anyhow::Result;
 use gpu::{Buffer, LaunchConfig, Stream};
 use kernels::arrays;
-use kernels::plan::{AXES, EACH, Plan};
+use kernels::plan::{AXES, CONTIGUOUS, EACH, IN_QUADS, Plan};
 use std::borrow::Borrow;
 use std::ops::{Add, Div, Mul, Sub};
 
@@ -37,13 +37,21 @@ fn padded(numbers: &[usize], filler: u32) -> [u32; AXES] {
 fn plan(inputs: &[&Layout], constant: f32) -> (LaunchConfig, Plan) {
     const THREADS: u32 = 256;
     // A single input fills both of the plan's places.
-    let a = inputs[0];
-    let b = inputs[inputs.len() - 1];
-    let suits_quads = |input: &Layout| input.is_contiguous() && input.start.is_multiple_of(EACH);
+    let (a, b) = (inputs[0], inputs[inputs.len() - 1]);
+    // Each axis costs the kernel a division, so give it as few as will do.
+    let [a, b] = &merged([a, b]);
+    let is_aligned = |input: &Layout| input.is_contiguous() && input.start.is_multiple_of(EACH);
+    let is_dense = if is_aligned(a) && is_aligned(b) {
+        CONTIGUOUS
+    } else if a.is_in_quads() && b.is_in_quads() {
+        IN_QUADS
+    } else {
+        0
+    };
     let plan = Plan {
         shape: padded(&a.shape, 1),
         len: a.len() as u32,
-        is_dense: u32::from(suits_quads(a) && suits_quads(b)),
+        is_dense,
         starts: [a.start as u32, b.start as u32],
         strides: [padded(&a.strides, 0), padded(&b.strides, 0)],
         constants: [constant, 0.0],
@@ -93,6 +101,13 @@ impl<S: Borrow<Buffer<f32>>> ArrayBase<S> {
 
     /// A copy, on the device, whose elements lie row after row.
     pub fn to_owned(&self) -> Result<Array> {
+        if let Some(stack) = transposed::stack_of(&self.layout) {
+            let buffer = self.buffer.borrow();
+            let input = buffer.slice(self.layout.start..buffer.len())?;
+            return Array::written(&self.stream, self.shape(), |output| {
+                Ok(ops::transpose_stack_into(&self.stream, &input, output, stack)?)
+            });
+        }
         // SAFETY: it is one of the library's own.
         unsafe { self.map(arrays::copy, 0.0) }
     }

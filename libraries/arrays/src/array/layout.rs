@@ -1,7 +1,7 @@
 //! Where an array's elements lie in its buffer. Nothing here touches a device.
 
 use anyhow::{Result, bail, ensure};
-use kernels::plan::AXES;
+use kernels::plan::{AXES, EACH};
 use std::ops::Range;
 
 /// Kernels count elements in 32 bits, with room to spare for a last block.
@@ -41,6 +41,21 @@ impl Layout {
         self.len() == 0
             || (0..self.shape.len())
                 .all(|axis| self.shape[axis] == 1 || self.strides[axis] == step(axis))
+    }
+
+    /// Whether it is not contiguous, but would be with its axes in reverse order.
+    pub fn is_transposed(&self) -> bool {
+        !self.is_contiguous() && self.clone().transposed().is_contiguous()
+    }
+
+    /// Whether the elements can be read four at a time: each row is aligned quads, or one number.
+    pub fn is_in_quads(&self) -> bool {
+        let (Some(row_len), Some((step, others))) = (self.shape.last(), self.strides.split_last())
+        else {
+            return false;
+        };
+        let rows_are_aligned = others.iter().chain([&self.start]).all(|at| at.is_multiple_of(EACH));
+        row_len.is_multiple_of(EACH) && (*step == 0 || (*step == 1 && rows_are_aligned))
     }
 
     /// The length of an axis, or an error if there is no such axis.
@@ -89,6 +104,27 @@ impl Layout {
         let strides = std::iter::repeat_n(0, shape.len() - self.shape.len()).chain(own).collect();
         Ok(Self { strides, start: self.start, ..Self::contiguous(shape)? })
     }
+}
+
+/// Layouts of one shape, with fewer axes and the same elements in the same order. Axes of 1 go, and two
+/// neighbours become one if every layout steps through them as it would through one.
+pub fn merged<const N: usize>(layouts: [&Layout; N]) -> [Layout; N] {
+    let empty = |layout: &Layout| Layout { shape: vec![], strides: vec![], start: layout.start };
+    let mut merged = layouts.map(empty);
+    for (axis, &side) in layouts[0].shape.iter().enumerate().filter(|(_, side)| **side != 1) {
+        let joins =
+            (0..N).all(|i| merged[i].strides.last() == Some(&(side * layouts[i].strides[axis])));
+        for (new, old) in merged.iter_mut().zip(layouts) {
+            let mut joined_side = side;
+            if joins {
+                joined_side *= new.shape.pop().unwrap_or(1);
+                new.strides.pop();
+            }
+            new.shape.push(joined_side);
+            new.strides.push(old.strides[axis]);
+        }
+    }
+    merged
 }
 
 // ANCHOR: common_shape

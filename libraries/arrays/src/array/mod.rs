@@ -3,6 +3,7 @@
 mod elementwise;
 mod layout;
 mod npy;
+mod transposed;
 mod whole;
 
 pub use elementwise::{Binary, Unary};

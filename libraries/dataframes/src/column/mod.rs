@@ -80,6 +80,10 @@ impl Column {
             }
     }
 
+    pub(crate) fn may_have_nulls(&self) -> bool {
+        self.validity.is_some()
+    }
+
     /// The queue for kernels of your own.
     pub fn stream(&self) -> &Stream {
         &self.stream

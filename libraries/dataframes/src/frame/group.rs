@@ -42,7 +42,8 @@ fn hash(keys: &Column) -> Result<(Buffer<u32>, Buffer<u32>)> {
             return Ok((table, slots));
         }
         let growth = if size < LARGE_TABLE { 32 } else { 4 };
-        size = enough.min(growth * size);
+        // A table that is sure to have room, and is not large, saves another try.
+        size = if enough <= LARGE_TABLE { enough } else { enough.min(growth * size) };
     }
 }
 // ANCHOR_END: grow

@@ -133,9 +133,7 @@ impl Frame {
             self.rows(),
             mask.len
         );
-        let (starts, total) = mask.ranks()?;
-        let listed = mask.rows(&starts, total)?;
-        self.take(&listed)
+        self.take(&mask.listed()?)
     }
 
     fn take(&self, rows: &Buffer<u32>) -> Result<Self> {

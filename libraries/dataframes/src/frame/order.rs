@@ -4,7 +4,7 @@ use super::Frame;
 use crate::column::starts_and_total;
 use crate::{Column, Kind, MOST_ROWS, check_same_device, each};
 use anyhow::{Result, ensure};
-use gpu::{Buffer, Stream};
+use gpu::{Buffer, DeviceSlice, Stream};
 use kernels::ordering;
 
 /// Which way to sort. Nulls come last either way.
@@ -40,9 +40,34 @@ pub(super) fn numbered(stream: &Stream, len: usize) -> Result<Buffer<u32>> {
 }
 
 impl Column {
-    // ANCHOR: sort
     /// The rows' numbers, in the order of their values.
     fn sorted_rows(&self, order: Order) -> Result<Buffer<u32>> {
+        if self.kind() == Kind::Text { self.merge_sort(order) } else { self.radix_sort(order) }
+    }
+
+    // ANCHOR: radix
+    fn radix_sort(&self, order: Order) -> Result<Buffer<u32>> {
+        let stream = &self.stream;
+        let config = each(self.len());
+        let descending = u32::from(order == Order::Descending);
+        let mut keys = stream.alloc(self.len())?;
+        let mut rows = stream.alloc(self.len())?;
+        // SAFETY: there is a thread, and room, for each row.
+        unsafe {
+            ordering::sort_keys(stream, config, self.cells(), descending, &mut keys, &mut rows)?
+        };
+        ops::sort_pairs(stream, &mut keys, &mut rows)?;
+        if self.may_have_nulls() {
+            // No key is left over for a null, so sort again by that alone. Equal rows keep their order.
+            unsafe { ordering::null_keys(stream, config, self.cells(), &rows, &mut keys)? };
+            ops::sort_pairs(stream, &mut keys, &mut rows)?;
+        }
+        Ok(rows)
+    }
+    // ANCHOR_END: radix
+
+    // ANCHOR: sort
+    fn merge_sort(&self, order: Order) -> Result<Buffer<u32>> {
         let stream = &self.stream;
         let keys = self.cells();
         let len = self.len();
@@ -68,9 +93,16 @@ impl Column {
         let stream = &self.stream;
         let len = self.len();
         let ours = self.cells();
-        let theirs = other.cells();
         // ANCHOR: matches
         let sorted = other.sorted_rows(Order::Ascending)?;
+        // A search is quicker among numbers that have been put in order than through their rows.
+        let is_worth_it = other.kind() != Kind::Text && other.len() >= 1 << 14;
+        let in_order = is_worth_it.then(|| other.take(&sorted.as_view())).transpose()?;
+        let mut theirs = in_order.as_ref().unwrap_or(other).cells();
+        if !other.may_have_nulls() {
+            theirs.validity = 0;
+        }
+        let through = sorted.slice(0..if is_worth_it { 0 } else { sorted.len() })?;
         let mut firsts = stream.alloc(len)?;
         // One more count, which stays 0, so that their scan ends in the total.
         let mut counts = stream.alloc_zeros(len + 1)?;
@@ -80,7 +112,7 @@ impl Column {
                 each(len),
                 ours,
                 theirs,
-                &sorted,
+                &through,
                 at_least,
                 &mut firsts,
                 &mut counts,
