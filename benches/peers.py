@@ -4,6 +4,7 @@ The GPU benchmarks run this if Python is there. A library that is missing is lef
 The arguments name the groups of figures that are wanted.
 """
 
+import functools
 import importlib
 import json
 import statistics
@@ -17,6 +18,7 @@ Job = tuple[str, dict[str, float], Callable[[], Any]]
 # As the Rust benchmarks do: a card slows as it warms up, so a short burst would flatter a job.
 BATCH_SECONDS = 0.002
 TOTAL_SECONDS = 0.15
+BF16_SECONDS = 2.0
 SIDE = 4096
 PRODUCT = {"flops": 2.0 * SIDE**3}
 
@@ -121,7 +123,9 @@ def torch_learning_jobs(torch: Any) -> Iterator[Job]:
         yield f"serving/PyTorch,-{name}", {}, job
 
 
-def median_seconds(job: Callable[[], Any], event: Callable[[], Any], elapsed: Any) -> float:
+def median_seconds(
+    job: Callable[[], Any], event: Callable[[], Any], elapsed: Any, total: float
+) -> float:
     """By CUDA events, over batches, after a first run that is thrown away."""
 
     def batch(runs: int) -> float:
@@ -136,18 +140,19 @@ def median_seconds(job: Callable[[], Any], event: Callable[[], Any], elapsed: An
     batch(1)
     once = batch(1)
     runs = max(1, int(BATCH_SECONDS / once))
-    samples = max(11, int(TOTAL_SECONDS / (runs * once)))
+    samples = max(11, int(total / (runs * once)))
     return statistics.median(batch(runs) for _ in range(samples))
 
 
-def seconds_of(job: Callable[[], Any], library: Any) -> float:
+def seconds_of(job: Callable[[], Any], library: Any, total: float) -> float:
     """By the library's CUDA events; or for pyarrow, by the host's clock."""
     if library.__name__ == "pyarrow":
         return statistics.median(timeit.repeat(job, repeat=3, number=1))
     cuda = library.cuda
     if library.__name__ == "cupy":
-        return median_seconds(job, cuda.Event, cuda.get_elapsed_time)
-    return median_seconds(job, lambda: cuda.Event(enable_timing=True), cuda.Event.elapsed_time)
+        return median_seconds(job, cuda.Event, cuda.get_elapsed_time, total)
+    timed = functools.partial(cuda.Event, enable_timing=True)
+    return median_seconds(job, timed, cuda.Event.elapsed_time, total)
 
 
 def main() -> None:
@@ -168,7 +173,8 @@ def main() -> None:
             continue
         for name, work, job in jobs(library):
             if name.split("/")[0] in wanted:
-                figure = {"name": name, "seconds": seconds_of(job, library), **work}
+                total = BF16_SECONDS if name.startswith("bf16") else TOTAL_SECONDS
+                figure = {"name": name, "seconds": seconds_of(job, library, total), **work}
                 print(json.dumps(figure), flush=True)
 
 

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any
 
 torch, cp, pa, pc, csv = map(
-    importlib.import_module, ("torch", "cupy", "pyarrow", "pyarrow.compute", "pyarrow.csv")
+    importlib.import_module,
+    ("torch", "cupy", "pyarrow", "pyarrow.compute", "pyarrow.csv"),
 )
 
 # Each way of doing a case, by the name of its library.
@@ -44,7 +45,10 @@ def rand(*shape: int) -> Any:
 def both(job: Callable[..., Any], *tensors: Any) -> Ways:
     """For a job that reads the same in both libraries. It is given the library, and then the arrays."""
     arrays = [cp.from_dlpack(tensor) for tensor in tensors]
-    return [("PyTorch", lambda: job(torch, *tensors)), ("CuPy", lambda: job(cp, *arrays))]
+    return [
+        ("PyTorch", lambda: job(torch, *tensors)),
+        ("CuPy", lambda: job(cp, *arrays)),
+    ]
 
 
 def keys(spread: str, many: int, count: int) -> Any:
@@ -78,7 +82,10 @@ def add(case: Case) -> Ways:
 def random_numbers(case: Case) -> Ways:
     x, generator = rand(*case.sides), cp.random.default_rng(1)
     y = cp.from_dlpack(x)
-    return [("PyTorch", x.uniform_), ("CuPy", lambda: generator.random(dtype=cp.float32, out=y))]
+    return [
+        ("PyTorch", x.uniform_),
+        ("CuPy", lambda: generator.random(dtype=cp.float32, out=y)),
+    ]
 
 
 def scan(case: Case) -> Ways:
@@ -93,7 +100,10 @@ def histogram(case: Case) -> Ways:
 
 
 def sort(case: Case) -> Ways:
-    return both(lambda xp, x: xp.sort(x), keys(case.variant, 1 << 24, *case.sides).float() / 3 - 1)
+    return both(
+        lambda xp, x: xp.sort(x),
+        keys(case.variant, 1 << 24, *case.sides).float() / 3 - 1,
+    )
 
 
 def contiguous(view: Any) -> Ways:
@@ -253,8 +263,14 @@ def copy(case: Case) -> Ways:
     host, array = on_device.cpu(), cp.from_dlpack(on_device)
     numbers, wait = host.numpy(), cp.cuda.get_current_stream().synchronize
     if case.variant == "to the host":
-        return [("PyTorch", lambda: host.copy_(on_device)), ("CuPy", lambda: array.get(out=numbers))]
-    return [("PyTorch", lambda: on_device.copy_(host)), ("CuPy", lambda: (array.set(numbers), wait()))]
+        return [
+            ("PyTorch", lambda: host.copy_(on_device)),
+            ("CuPy", lambda: array.get(out=numbers)),
+        ]
+    return [
+        ("PyTorch", lambda: on_device.copy_(host)),
+        ("CuPy", lambda: (array.set(numbers), wait())),
+    ]
 
 
 def query(case: Case) -> Ways:
@@ -267,7 +283,12 @@ def query(case: Case) -> Ways:
         ("aggregate", acero.AggregateNodeOptions(outputs, keys=["key"])),
     ]
     plan = acero.Declaration.from_sequence([acero.Declaration(*step) for step in steps])
-    ways: Ways = [("PyTorch", lambda: torch_groups(*rows_above(torch, key.cuda(), value.cuda(), 0.5)))]
+    ways: Ways = [
+        (
+            "PyTorch",
+            lambda: torch_groups(*rows_above(torch, key.cuda(), value.cuda(), 0.5)),
+        )
+    ]
     # With many keys, pyarrow is tens of times as slow as with few.
     is_hopeless = case.variant != "few keys" and len(key) > MOST_CPU_ROWS
     return ways if is_hopeless else [*ways, ("pyarrow", plan.to_table)]

@@ -19,6 +19,12 @@ fn sample(criterion: &mut Criterion, figure: &str, run: Sample) -> Option<Durati
     let ((group, name), mut times) = (figure.split_once('/')?, Vec::new());
     let mut once = |_| *times.push_mut(run().unwrap_or_else(|error| panic!("{error:#}")));
     let mut benchmarks = criterion.benchmark_group(group);
+    if group.starts_with("bf16") {
+        // Tensor cores take a card to its power limit, and its clock then swings for a while.
+        benchmarks
+            .warm_up_time(Duration::from_millis(500))
+            .measurement_time(Duration::from_millis(1500));
+    }
     benchmarks.sampling_mode(SamplingMode::Flat);
     benchmarks
         .bench_function(name, |bencher| bencher.iter_custom(|runs| (0..runs).map(&mut once).sum()));

@@ -55,7 +55,7 @@ pub(crate) fn ways_to_split(
 ) -> impl Iterator<Item = usize> {
     let that_fit = MOST_WORKSPACE / 4 / (shape.m * shape.n).max(1);
     let most = if tiles < 8 * places { that_fit.min(steps / 4) } else { 1 };
-    let filling = [1, 2, 3, 4].map(|times| times * places / tiles.max(1));
+    let filling = [1, 2, 3, 4].map(|times| (times * places / tiles.max(1)).min(most));
     [1, 2, 3, 4, 6]
         .into_iter()
         .chain(filling)

@@ -14,19 +14,19 @@ fn locate<const N: usize>(plan: &Plan, i: u32) -> [u32; N] {
     // Take the coordinates off `i` one at a time, last axis first.
     let mut rest = i;
     for axis in (0..AXES).rev() {
-        let side = plan.shape[axis].max(1);
-        if rest < side {
-            // This is the whole of what is left, and every earlier coordinate is 0. No need to divide.
-            for input in 0..N {
-                places[input] += rest * plan.strides[input][axis];
+        let side = plan.shape[axis];
+        if side > 1 {
+            // For the first axis, all that is left is the coordinate, which saves a division.
+            let is_first = plan.shape[..axis].iter().product::<u32>() == 1;
+            let mut coordinate = rest;
+            if !is_first {
+                coordinate = rest % side;
+                rest /= side;
             }
-            break;
+            for input in 0..N {
+                places[input] += coordinate * plan.strides[input][axis];
+            }
         }
-        let coordinate = rest % side;
-        for input in 0..N {
-            places[input] += coordinate * plan.strides[input][axis];
-        }
-        rest /= side;
     }
     places
 }
@@ -114,13 +114,17 @@ pub unsafe fn map<const N: usize>(
     // ANCHOR: general
     // The general path: the threads take the block's places in turn.
     let own_place = |turn: usize| block_start + turn * threads + thread;
+    let mut places = [[0; N]; EACH];
+    for turn in 0..EACH {
+        // A turn past the end repeats the last place.
+        places[turn] = locate::<N>(&plan, own_place(turn).min(len.saturating_sub(1)) as u32);
+    }
     // Ask for all four turns' elements before using any.
     let mut values = [[0.0; N]; EACH];
     for turn in 0..EACH {
-        if own_place(turn) < len {
-            let places = locate::<N>(&plan, own_place(turn) as u32);
-            for input in 0..N {
-                values[turn][input] = unsafe { *inputs[input].add(places[input] as usize) };
+        for input in 0..N {
+            if own_place(turn) < len {
+                values[turn][input] = unsafe { *inputs[input].add(places[turn][input] as usize) };
             }
         }
     }

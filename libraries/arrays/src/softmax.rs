@@ -10,7 +10,7 @@ pub fn softmax(scores: &ArrayView) -> Result<Array> {
     let width = scores.shape().last().map_or(1, |width| *width.max(&1));
     let rows = scores.len() / width;
     // Enough threads share a row to hold it in registers, if a block has them.
-    let is_light = width <= 32 || (width <= 4096 && rows < 128);
+    let is_light = width <= 128 || (width <= 4096 && rows < 128);
     let group = width.div_ceil(if is_light { 4 } else { 16 }).next_power_of_two().min(1024);
     let threads = group.max(128);
     let config = ops::covering(rows, threads / group, threads as u32);

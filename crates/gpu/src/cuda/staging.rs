@@ -92,7 +92,7 @@ impl Gpu {
         len: usize,
         work: impl FnOnce(&mut Slot, &mut Slot) -> Result<()>,
     ) -> Result<bool> {
-        if len < FEWEST_BYTES || self.is_pinned(host) {
+        if len < FEWEST_BYTES || self.is_pinned(host)? {
             return Ok(false);
         }
         // Another thread's copy may have them, and be waiting for a long queue.
@@ -104,14 +104,15 @@ impl Gpu {
         work(slot, other).map(|()| true)
     }
 
-    /// The driver knows nothing of ordinary memory, and refuses to describe it.
-    fn is_pinned(&self, host: *const u8) -> bool {
-        let (mut kind, which) = (0u32, CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
-        // SAFETY: this attribute has 32 bits.
-        let ask = |()| unsafe {
-            sys::cuPointerGetAttribute((&raw mut kind).cast(), which, host.addr() as u64).result()
-        };
-        self.context.bind_to_thread().and_then(ask).is_ok()
+    /// The driver knows nothing of ordinary memory, and gives its type as 0.
+    fn is_pinned(&self, host: *const u8) -> Result<bool> {
+        let (mut kind, mut which) = (0u32, CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
+        let mut answer = (&raw mut kind).cast();
+        // SAFETY: it is asked for one attribute, which has 32 bits.
+        self.call("look at the host's memory", || unsafe {
+            sys::cuPointerGetAttributes(1, &mut which, &mut answer, host.addr() as u64).result()
+        })?;
+        Ok(kind != 0)
     }
 
     fn new_slot(&self) -> Result<Option<Slot>> {

@@ -1,6 +1,6 @@
 //! The matrix products, on small whole numbers: there is no rounding, so every element must be equal.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use course::first_mismatch;
 use gpu::{Buffer, Device, Error, Stream, Swizzle};
 use kernels::tensor_tiling::TILINGS;
@@ -38,6 +38,8 @@ const PLANNED_SHAPES: [(usize, usize, usize); 8] = [
     (131, 67, 73),
 ];
 
+const SANITIZED_SHAPES: [(usize, usize, usize); 2] = [(3, 200, 136), (67, 131, 77)];
+
 pub fn add(suite: &mut Suite) {
     suite.on_both("matmul", |device| each_case(device, in_f32));
     suite.on_both("every_plan", |device| each_planned_case(device, by_every_plan));
@@ -46,6 +48,7 @@ pub fn add(suite: &mut Suite) {
     suite.on_both("split_sums_repeat", repeatable);
     suite.on_both("gram", gram);
     suite.on_both("matmul_bf16", |device| each_case(device, in_bf16));
+    suite.on_gpu("small_tensor_plans", small_tensor_plans);
     suite.on_gpu("cublas_agrees", |gpu| each_case(gpu, by_cublas));
     suite.on_sim("shapes_that_do_not_fit_are_named", refusals);
 }
@@ -58,11 +61,13 @@ pub fn small_cases(gpu: &Device) -> Result<()> {
     for (m, k, n) in [(31, 33, 7), (1409, 12, 1412), (1409, 9, 1411)] {
         in_f32(&stream, &Case::new(Shape::new(m, k, n), 0))?;
     }
-    for shape in [Shape::new(3, 200, 136), Shape::new(67, 131, 77).with_b_transposed()] {
-        let case = Case::new(shape, 0);
-        by_every_plan(&stream, &case).and(by_every_tensor_plan(&stream, &case))?;
-    }
+    cases(gpu, SANITIZED_SHAPES.into_iter().map(|sides| (sides, 0)), by_every_plan)?;
     gram(gpu)
+}
+
+/// The same for the `bf16` plans. They stand apart since `initcheck` does not see bulk stores.
+fn small_tensor_plans(gpu: &Device) -> Result<()> {
+    cases(gpu, SANITIZED_SHAPES.into_iter().map(|sides| (sides, 0)), by_every_tensor_plan)
 }
 
 fn whole(seed: u64, len: usize) -> Vec<f32> {
@@ -141,10 +146,17 @@ fn in_f32(stream: &Stream, case: &Case) -> Result<()> {
     })
 }
 
+fn has_ampere(device: &Device) -> bool {
+    device.is_simulator() || device.properties().compute_capability >= (8, 0)
+}
+
+fn needs_ampere(device: &Device) -> Result<()> {
+    ensure!(has_ampere(device), Ignored("needs compute capability 8.0".into()));
+    Ok(())
+}
+
 fn in_bf16(stream: &Stream, case: &Case) -> Result<()> {
-    if !stream.device().is_simulator() && stream.device().properties().compute_capability < (8, 0) {
-        return Err(Ignored("needs compute capability 8.0".into()).into());
-    }
+    needs_ampere(stream.device())?;
     let ((whole_a, b), shape) = (case.in_bf16(stream)?, case.shape);
     let a = whole_a.slice(case.skip..whole_a.len())?;
     case.expect(stream, |c| ops::matmul_bf16_into(stream, &a, &b, c, shape))?;
@@ -160,9 +172,6 @@ fn in_bf16(stream: &Stream, case: &Case) -> Result<()> {
 }
 
 fn each_planned_case(device: &Device, test: fn(&Stream, &Case) -> Result<()>) -> Result<()> {
-    if !device.is_simulator() && device.properties().compute_capability < (8, 0) {
-        return Err(Ignored("needs compute capability 8.0".into()).into());
-    }
     let small = PLANNED_SHAPES.into_iter().map(|sides| (sides, 0)).chain([((2, 72, 24), 1)]);
     // Enough tiles that a GPU's blocks go on to a second.
     let large = (!device.is_simulator()).then_some(((2500, 24, 2312), 0));
@@ -176,8 +185,11 @@ fn is_thin(Shape { m, n, b_transposed, .. }: Shape) -> bool {
 fn by_every_plan(stream: &Stream, case: &Case) -> Result<()> {
     let (whole_a, b) = (stream.clone_htod(&case.a)?, stream.clone_htod(&case.b)?);
     let a = whole_a.slice(case.skip..whole_a.len())?;
-    let tiled = [Kernel::Flat, Kernel::Small, Kernel::Tall, Kernel::Large, Kernel::Packed];
-    for kernel in tiled.into_iter().chain(is_thin(case.shape).then_some(Kernel::MatrixVector)) {
+    let tiled = [Kernel::Flat, Kernel::Small, Kernel::Tall, Kernel::Large];
+    let packed = has_ampere(stream.device()).then_some(Kernel::Packed);
+    for kernel in
+        tiled.into_iter().chain(packed).chain(is_thin(case.shape).then_some(Kernel::MatrixVector))
+    {
         for plan in [1, 3].map(|parts| Plan { kernel, parts }) {
             case.expect(stream, |c| plan.matmul_into(stream, &a, &b, c, case.shape))
                 .with_context(|| format!("{plan:?}"))?;
@@ -187,6 +199,7 @@ fn by_every_plan(stream: &Stream, case: &Case) -> Result<()> {
 }
 
 fn by_every_tensor_plan(stream: &Stream, case: &Case) -> Result<()> {
+    needs_ampere(stream.device())?;
     let ((whole_a, b), shape) = (case.in_bf16(stream)?, case.shape);
     let a = whole_a.slice(case.skip..whole_a.len())?;
     let device = stream.device();
@@ -218,8 +231,7 @@ fn without_a_workspace(device: &Device) -> Result<()> {
     assert!(Plan::choose(device.properties(), case.shape).parts > 1);
     let (a, b) = (stream.clone_htod(&case.a)?, stream.clone_htod(&case.b)?);
     let (short_a, short_b) = case.in_bf16(stream)?;
-    let has_tensor_cores =
-        device.is_simulator() || device.properties().compute_capability >= (8, 0);
+    let has_tensor_cores = has_ampere(device);
     for is_bf16 in [false, true].into_iter().filter(|is_bf16| !is_bf16 || has_tensor_cores) {
         let multiply = |stream: &Stream, c: &mut Buffer<f32>| match is_bf16 {
             true => ops::matmul_bf16_into(stream, &short_a, &short_b, c, case.shape),
@@ -265,7 +277,7 @@ fn gram(device: &Device) -> Result<()> {
         let r = stream.clone_htod(&r)?;
         case.expect(stream, |c| ops::gram_into(stream, &r, c, (n, k)))?;
         case.expect(stream, |c| ops::symmetric_into(stream, &r, c, (n, k)))?;
-        if device.is_simulator() || device.properties().compute_capability >= (8, 0) {
+        if has_ampere(device) {
             let packed = Plan { kernel: Kernel::Packed, parts: 1 };
             case.expect(stream, |c| packed.matmul_into(stream, &r, &r, c, shape))?;
         }
