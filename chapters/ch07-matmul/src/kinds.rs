@@ -36,8 +36,7 @@ fn one_row(trial: &mut Trial, side: usize) -> Result<()> {
         ("matrix-vector", Plan { kernel: Kernel::MatrixVector, parts: 1 }),
     ];
     // ANCHOR_END: one_row
-    trial
-        .describe(format!("one row times the transpose of a {0}×{0} matrix", grouped(side as u64)));
+    trial.describe(format!("one row times a transposed matrix of {0}×{0}", grouped(side as u64)));
     compare(trial, shape, &plans)
 }
 

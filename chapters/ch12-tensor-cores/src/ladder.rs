@@ -101,7 +101,8 @@ fn in_bf16(trial: &mut Trial, n: usize) -> Result<()> {
     if stream.device().properties().compute_capability >= (8, 0) {
         problem.enter_cublas(trial, "cuBLAS", (&a, &b))?;
     }
-    to_bf16(trial, &problem, (&a, &b))
+    // The simulator is no Hopper card to the library, so its counters would be of another kernel.
+    if trial.is_timed() { to_bf16(trial, &problem, (&a, &b)) } else { Ok(()) }
 }
 
 /// The library's product, with the result rounded to `bf16` as PyTorch's is.
