@@ -15,6 +15,7 @@ mod table;
 
 use anyhow::{Context, Result, bail};
 use arrow_array::RecordBatch;
+use rayon::prelude::*;
 use std::fs::File;
 use std::path::Path;
 
@@ -79,6 +80,8 @@ impl Csv {
         let why_text = columns::settle(&head, &mut pieces, options.decimal)?;
         notes.extend(columns::missing_words(&head, &pieces));
         let (columns, lines) = columns::join(&head, &pieces)?;
+        // On one core, freeing the pieces would take a good part of the whole time.
+        pieces.into_par_iter().for_each(drop);
         let named = head.names.iter().zip(columns).map(|(name, column)| (name, column, true));
         let table = RecordBatch::try_from_iter_with_nullable(named)?;
         Ok(Self { table, notes, lines, why_text })
