@@ -31,9 +31,9 @@ pub fn sum_axis_into(
             "the sums of a {before}×{axis}×{after} array cannot go from {} numbers to {count}",
             input.len()
         )));
-    } else if at_most("a sum along an axis", input.len().max(count), MOST_ELEMENTS)? == 0
-        || count == 0
-    {
+    }
+    at_most("a sum along an axis", input.len().max(count), MOST_ELEMENTS)?;
+    if count == 0 {
         return Ok(());
     }
     let mut fitted = Fitted::to(stream, shape, is_aligned(&[input]));

@@ -78,7 +78,7 @@ fn by_the_best_plan<T>(
 impl TensorPlan {
     /// The plan that should be quickest on this device, for a result of `T`.
     pub fn choose<T>(device: &Properties, shape: Shape) -> Self {
-        let Shape { m, k, n, b_transposed } = shape;
+        let Shape { m, k, n, .. } = shape;
         let is_hopper = device.compute_capability == (9, 0);
         if let Some(roles) = Roles::of(shape) {
             // With several vectors and a large matrix, the cores cannot widen the numbers fast enough.
@@ -88,14 +88,7 @@ impl TensorPlan {
                 return Self::MatrixVector { parts: roles.parts_to_fill::<bf16>(device) };
             }
         }
-        // In microseconds: how long `Direct` takes, and how long the others take to get going.
-        let squares = m.div_ceil(DIRECT_SIDE) * n.div_ceil(DIRECT_SIDE);
-        let squares_each = squares.div_ceil(device.multiprocessors as usize) as f32;
-        let direct = 0.016 * k as f32 + squares_each * (0.25 + 0.006 * k as f32);
-        let b_row_len = if b_transposed { k } else { n };
-        let copies = usize::from(!k.is_multiple_of(8)) + usize::from(!b_row_len.is_multiple_of(8));
-        let start = 3.0 + 8.0 * copies as f32;
-        if direct < start || (n <= DIRECT_SIDE && k <= 48) {
+        if is_direct_quickest(device, shape) {
             Self::Direct
         } else if is_hopper {
             wgmma::quickest_plan(device, shape, size_of::<T>())
@@ -171,6 +164,27 @@ impl TensorPlan {
     }
 }
 
+/// Whether `Direct` would be over before the others had got going. The times are microseconds, from an H200.
+fn is_direct_quickest(device: &Properties, Shape { m, k, n, b_transposed }: Shape) -> bool {
+    /// For each number along k: the wait for loads, and an SM's work on one tile.
+    const WAIT: f32 = 0.016;
+    const WORK: f32 = 0.006;
+    /// To store a tile.
+    const STORE: f32 = 0.25;
+    /// For the others to start, and to pad one input's rows first.
+    const START: f32 = 3.0;
+    const COPY: f32 = 8.0;
+    /// Up to this k, a result with few columns leaves their boxes too empty to catch up.
+    const SHORT_K: usize = 48;
+
+    let tiles = m.div_ceil(DIRECT_SIDE) * n.div_ceil(DIRECT_SIDE);
+    let tiles_each = tiles.div_ceil(device.multiprocessors as usize) as f32;
+    let time = WAIT * k as f32 + tiles_each * (STORE + WORK * k as f32);
+    let b_row_len = if b_transposed { k } else { n };
+    let copies = [k, b_row_len].iter().filter(|len| !len.is_multiple_of(8)).count();
+    time < START + COPY * copies as f32 || (n <= DIRECT_SIDE && k <= SHORT_K)
+}
+
 fn direct(
     stream: &Stream,
     (a, b): (View<bf16>, View<bf16>),
@@ -179,24 +193,16 @@ fn direct(
 ) -> Result<()> {
     let Shape { m, k, n, b_transposed } = shape;
     // Warps share a tile if the tiles are too few to fill the card, and k has a step for each.
-    let (tiles, warps) =
-        (m.div_ceil(DIRECT_SIDE) * n.div_ceil(DIRECT_SIDE), DIRECT_THREADS as usize / 32);
+    let tiles = m.div_ceil(DIRECT_SIDE) * n.div_ceil(DIRECT_SIDE);
+    let warps = DIRECT_THREADS as usize / 32;
     let to_fill_the_card = 2 * warps * multiprocessors(stream) / tiles;
     let sharers = to_fill_the_card.min(k.div_ceil(16)).next_power_of_two().min(warps);
     let config = covering(tiles, warps / sharers, DIRECT_THREADS);
     let (a, b, sides) = (&a.cast(), &b.cast(), [m, n, k].map(|side| side as u32));
+    let (is_transposed, sharers) = (b_transposed.into(), sharers as u32);
     // SAFETY: there are `sharers` warps for each tile, and the shape has been checked.
     unsafe {
-        kernels::direct::product(
-            stream,
-            config,
-            a,
-            b,
-            c.target,
-            sides,
-            b_transposed.into(),
-            sharers as u32,
-        )
+        kernels::direct::product(stream, config, a, b, c.target, sides, is_transposed, sharers)
     }
 }
 

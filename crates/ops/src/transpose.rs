@@ -16,8 +16,6 @@ pub fn transpose_into(
         return Err(Error::Shape(format!("{len} numbers are not a {rows}×{columns} matrix")));
     } else if len == 0 {
         return Ok(());
-    } else if rows == 1 || columns == 1 {
-        return stream.memcpy_dtod(input, output);
     } else if rows.min(columns) <= BIG_TILE / 2 {
         // A square tile would be half empty, or worse.
         return transpose_stack_into(stream, input, output, Stack::one(rows, columns));

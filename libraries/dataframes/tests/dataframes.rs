@@ -43,6 +43,15 @@ fn add(suite: &mut Suite) {
     }
     suite.on_both("more_rows_than_a_block_or_a_tile_holds", long_table);
     suite.on_both("more_keys_than_the_first_table_holds", many_keys);
+    suite.on_sim("a_sort_makes_do_with_little_memory", |device| {
+        let rows: Vec<Row> = (0..200).map(|row| (Some(199 - row), None, None, None)).collect();
+        let frame = Frame::from_arrow(device, &batch(&rows)?)?.select(&["int"])?;
+        device.set_budget(Some(device.allocated() + 14 * 200));
+        same(
+            &[Arc::new(Int64Array::from_iter_values(0..200))],
+            frame.sort_by("int", Order::Ascending)?,
+        )
+    });
     suite.on_sim("mismatches_name_both_sides", refusals);
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use course::first_mismatch;
-use gpu::{Buffer, Device, Error, Stream, Swizzle};
+use gpu::{Buffer, Device, Error, Properties, Stream, Swizzle};
 use kernels::tensor_tiling::TILINGS;
 use ops::{Cublas, Kernel, Plan, Shape, TensorKernel, TensorPlan, bf16};
 use testing::{Ignored, Suite, expect_text};
@@ -46,6 +46,11 @@ pub fn add(suite: &mut Suite) {
     suite.on_both("every_tensor_plan", |device| each_planned_case(device, by_every_tensor_plan));
     suite.on_both("no_room_for_a_workspace", without_a_workspace);
     suite.on_both("split_sums_repeat", repeatable);
+    suite.on_sim("a_middling_k_is_split_as_far_as_it_goes", |device| {
+        let card = Properties { multiprocessors: 132, ..device.properties().clone() };
+        assert!(Plan::choose(&card, Shape::new(16, 7000, 16)).parts > 50);
+        Ok(())
+    });
     suite.on_both("gram", gram);
     suite.on_both("matmul_bf16", |device| each_case(device, in_bf16));
     suite.on_gpu("small_tensor_plans", small_tensor_plans);

@@ -42,7 +42,16 @@ pub(super) fn numbered(stream: &Stream, len: usize) -> Result<Buffer<u32>> {
 impl Column {
     /// The rows' numbers, in the order of their values.
     fn sorted_rows(&self, order: Order) -> Result<Buffer<u32>> {
-        if self.kind() == Kind::Text { self.merge_sort(order) } else { self.radix_sort(order) }
+        if self.kind() == Kind::Text {
+            return self.merge_sort(order);
+        }
+        match self.radix_sort(order) {
+            // The merge sort gives the same order, slowly, in a third of the memory.
+            Err(error) if matches!(error.downcast_ref(), Some(gpu::Error::OutOfMemory { .. })) => {
+                self.merge_sort(order)
+            }
+            other => other,
+        }
     }
 
     // ANCHOR: radix
