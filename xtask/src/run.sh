@@ -27,14 +27,14 @@ sanitize() {
     tool=$1
     mkdir -p sanitized
     # initcheck does not see bulk stores, and synccheck must be told of a kernel's many mbarriers.
-    bulk_stores=gpu::small_tensor_plans
-    [ "$tool" != initcheck ] || bulk_stores=gpu::small_cases
+    operations=gpu::small_
+    [ "$tool" != initcheck ] || operations=gpu::small_cases
     check() {
         compute-sanitizer --tool "$tool" --num-cuda-barriers 32 --error-exitcode 1 "$@" >"sanitized/$tool-${1##*/}.log" 2>&1 &
     }
     for chapter in bin/ch*; do check "$chapter" --device gpu --size 130; done
     check tests/labs reference --test-threads 1
-    check tests/operations --exact gpu::small_cases "$bulk_stores"
+    check tests/operations "$operations"
 }
 
 judge_logs() {

@@ -56,6 +56,7 @@ impl<T: Tiling, const ALONG_K: bool, const WIDTH: usize> Loader<T, ALONG_K, WIDT
     }
     // ANCHOR_END: new
 
+    // ANCHOR: skip
     /// Makes tile number `tiles` the first. Only tile 0 starts early.
     #[inline(always)]
     pub fn skip(&mut self, tiles: usize) {
@@ -64,6 +65,7 @@ impl<T: Tiling, const ALONG_K: bool, const WIDTH: usize> Loader<T, ALONG_K, WIDT
             self.early = 0;
         }
     }
+    // ANCHOR_END: skip
 
     // ANCHOR: piece_at
     /// How many turns the block's threads need to move a whole tile.

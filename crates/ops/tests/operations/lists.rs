@@ -4,6 +4,7 @@ use crate::random;
 use anyhow::Result;
 use gpu::Device;
 use kernels::shapes::{PAIRS_TILE, SHORT_SCAN_TILE, SORT_TILE};
+use kernels::{activations, axes};
 use testing::{Suite, expect_text};
 
 /// Lengths, each with how many elements of the buffer to skip.
@@ -38,6 +39,7 @@ pub fn add(suite: &mut Suite) {
         TESTS.iter().try_for_each(|(_, test)| test(gpu, None))?;
         crate::products::small_cases(gpu)
     });
+    suite.on_both("the_plain_kernels_agree", plain_kernels);
     suite.on_sim("lengths_that_do_not_fit_are_named", refusals);
 }
 
@@ -179,6 +181,28 @@ fn sum_axis(device: &Device, large: Option<usize>) -> Result<()> {
             assert!(expected.eq(stream.clone_dtoh(&totals)?), "{shape:?}, {skip}");
         }
     }
+    Ok(())
+}
+
+/// The book teaches these, and the libraries use tuned ones in their place.
+fn plain_kernels(device: &Device) -> Result<()> {
+    let (stream, config) = (&device.default_stream(), ops::each(1));
+    let numbers = stream.clone_htod(&random(1, 2 * 50 * 3))?;
+    let (mut sums, mut fewer) = (stream.alloc(2 * 8 * 3)?, stream.alloc(2 * 2 * 3)?);
+    let (mut plain, mut tuned) = (stream.alloc(6)?, stream.alloc(6)?);
+    let (scores, mut probabilities) =
+        (stream.clone_htod(&[3f32.ln(), 0.0, 7.0, 7.0])?, stream.alloc(4)?);
+    // SAFETY: one block has a thread for each output, and a warp for each row.
+    unsafe {
+        axes::first(stream, config, &numbers, &mut sums, 48, 50, 8, 3)?;
+        axes::again(stream, config, &sums, &mut fewer, 12, 8, 2, 3)?;
+        axes::last(stream, config, &fewer, &mut plain, 6, 2, 3, 50.0)?;
+        activations::softmax(stream, config, &scores, &mut probabilities, 2)?;
+    }
+    ops::sum_axis_into(stream, &numbers, &mut tuned, [2, 50, 3], 50.0)?;
+    assert_eq!(stream.clone_dtoh(&plain)?, stream.clone_dtoh(&tuned)?);
+    let probabilities = stream.clone_dtoh(&probabilities)?;
+    assert_eq!(course::first_mismatch(&[0.75, 0.25, 0.5, 0.5], &probabilities, 1e-6), None);
     Ok(())
 }
 

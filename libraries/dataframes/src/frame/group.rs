@@ -10,7 +10,8 @@ use kernels::grouping;
 // ANCHOR: grow
 /// How many slots a row tries, in a table that may be too small.
 const PATIENCE: u32 = 32;
-/// A table that fills up grows 32 times over, or 4 times once it has this many slots.
+/// A table that fills up grows 32 times over, or 4 times once it has this many slots; unless this
+/// many are enough for any keys.
 const LARGE_TABLE: usize = 1 << 23;
 
 /// A hash table that holds every key, and each row's slot in it. How many keys there are is not
