@@ -30,7 +30,7 @@ sanitize() {
     operations=gpu::small_
     [ "$tool" != initcheck ] || operations=gpu::small_cases
     check() {
-        compute-sanitizer --tool "$tool" --num-cuda-barriers 32 --error-exitcode 1 "$@" >"sanitized/$tool-${1##*/}.log" 2>&1 &
+        compute-sanitizer --tool "$tool" --num-cuda-barriers 128 --error-exitcode 1 "$@" >"sanitized/$tool-${1##*/}.log" 2>&1 &
     }
     for chapter in bin/ch*; do check "$chapter" --device gpu --size 130; done
     check tests/labs reference --test-threads 1
