@@ -28,7 +28,6 @@ const THREADS: usize = THIN_THREADS as usize;
 /// The most numbers in a piece.
 const QUAD: usize = 4;
 
-// ANCHOR: place
 /// Which total a thread works on, and which of its sharers it is.
 #[derive(Clone, Copy)]
 struct Place {
@@ -55,7 +54,6 @@ fn own_place(job: AxisSum) -> Place {
     let has_total = run_in_block < job.runs && run < job.before && column < job.after;
     Place { run: run as usize, column: column as usize, sharer, has_total }
 }
-// ANCHOR_END: place
 
 /// This thread's sums of the pieces of its turns, `IN_FLIGHT` at a time. `numbers` opens a piece.
 ///
@@ -113,7 +111,6 @@ unsafe fn sum<P: Copy, const WIDTH: usize, const IN_FLIGHT: usize>(
     job: AxisSum,
     numbers: impl Fn(P) -> [f64; WIDTH],
 ) {
-    // ANCHOR: walk
     // The sharers take turns along this block's part of the axis.
     let Place { run, column, sharer, has_total } = own_place(job);
     let after = job.after as usize;
@@ -125,7 +122,6 @@ unsafe fn sum<P: Copy, const WIDTH: usize, const IN_FLIGHT: usize>(
     let turns = Turns { first: part_start + sharer, step: job.sharers, end };
     let mut sums =
         unsafe { add_turns::<P, WIDTH, IN_FLIGHT>((line, job.after), turns, zero, numbers) };
-    // ANCHOR_END: walk
 
     let mut width = WIDTH;
     if job.folds == 1 {
@@ -138,7 +134,6 @@ unsafe fn sum<P: Copy, const WIDTH: usize, const IN_FLIGHT: usize>(
     let total = run * after + column;
     let has_sums = has_total && sharer == 0;
 
-    // ANCHOR: parts
     // If the axis is in parts, each leaves its sums in the workspace. The last to finish adds them
     // all up, in the order of the parts, so it does not matter which that is.
     let parts = thread::grid_dim_y();
@@ -157,7 +152,6 @@ unsafe fn sum<P: Copy, const WIDTH: usize, const IN_FLIGHT: usize>(
         sums = unsafe { add_turns::<_, WIDTH, 4>(line, turns, [0.0; WIDTH], |sums| sums) };
         unsafe { add_sharers(&mut sums, width, sharer, job) };
     }
-    // ANCHOR_END: parts
 
     for i in 0..WIDTH {
         if has_sums && i < width {
@@ -168,7 +162,6 @@ unsafe fn sum<P: Copy, const WIDTH: usize, const IN_FLIGHT: usize>(
     }
 }
 
-// ANCHOR: add_sharers
 /// Gives sharer 0 the totals of the first `width` of all the sharers' sums, by halving.
 ///
 /// # Safety
@@ -214,7 +207,6 @@ unsafe fn add_sharers<const WIDTH: usize>(
         remaining = kept;
     }
 }
-// ANCHOR_END: add_sharers
 
 /// The totals along an axis, each over `divisor`, where a piece is one number.
 ///

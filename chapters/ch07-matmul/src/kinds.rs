@@ -66,9 +66,8 @@ fn compare(trial: &mut Trial, shape: Shape, plans: &[(&str, Plan)]) -> Result<()
 /// Choosing needs only a card's properties, so this is the same with any card or none.
 pub fn choices() {
     section("Which kernel?");
-    // ANCHOR: choices
     let simulated = Device::simulator().properties().clone();
-    let h100 = Properties { multiprocessors: 132, compute_capability: (9, 0), ..simulated };
+    let card = Properties { multiprocessors: 132, compute_capability: (9, 0), ..simulated };
     let shapes = [
         (1, 4096, 4096),
         (16, 4096, 4096),
@@ -80,10 +79,9 @@ pub fn choices() {
     ];
     let mut table = Table::new(&["m", "k", "n", "kernel", "parts"]);
     for (m, k, n) in shapes {
-        let Plan { kernel, parts } = Plan::choose(&h100, Shape::new(m, k, n));
+        let Plan { kernel, parts } = Plan::choose(&card, Shape::new(m, k, n));
         let [m, k, n] = [m, k, n].map(|side| grouped(side as u64));
         table.row(&[&m, &k, &n, &format!("{kernel:?}"), &parts]);
     }
-    // ANCHOR_END: choices
-    println!("On a card with 132 multiprocessors:\n{table}");
+    println!("On a card with {} multiprocessors:\n{table}", card.multiprocessors);
 }

@@ -63,7 +63,6 @@ struct Fitted {
 }
 
 impl Fitted {
-    // ANCHOR: fit
     fn to(stream: &Stream, [before, mut axis, mut after]: [usize; 3], is_aligned: bool) -> Self {
         /// A thread should have so many numbers to add, so that it has several loads in flight.
         const FEWEST_EACH: usize = 16;
@@ -110,7 +109,6 @@ impl Fitted {
         };
         Self { job, is_wide, parts: 1 }
     }
-    // ANCHOR_END: fit
 
     fn config(self) -> LaunchConfig {
         let AxisSum { before, after, columns, sharers, runs, .. } = self.job;

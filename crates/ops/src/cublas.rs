@@ -1,6 +1,6 @@
 //! NVIDIA's own matrix product, to measure ours against.
 
-use crate::matmul::Shape;
+use crate::Shape;
 use gpu::cudarc::cublas::sys::{self, cublasOperation_t as Operation};
 use gpu::cudarc::cublas::{result, result::CublasError};
 use gpu::{Buffer, Error, Result, Stream};

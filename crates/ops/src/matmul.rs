@@ -1,65 +1,10 @@
-//! Matrix products.
+//! The `f32` matrix product: carrying out a [`Plan`].
 
 use crate::plan::{Kernel, Plan, split};
 use crate::workspace::{self, Output};
-use crate::{axis, covering, is_aligned, multiprocessors, repack, thin};
-use gpu::{Buffer, DeviceSlice, DeviceSliceMut, Error, Result, Stream, View};
+use crate::{Shape, axis, covering, is_aligned, repack, thin};
+use gpu::{Buffer, DeviceSlice, DeviceSliceMut, Result, Stream, View};
 use kernels::tiling::{Flat, Large, Small, Tall, Tiling};
-
-/// The shape of a product: an m×k matrix times a k×n one. All matrices are stored row after row.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Shape {
-    /// The rows of the first matrix, and of the result.
-    pub m: usize,
-    /// The length of each sum.
-    pub k: usize,
-    /// The columns of the second matrix, and of the result.
-    pub n: usize,
-    /// Whether the second matrix is stored as n×k, and its transpose is meant.
-    pub b_transposed: bool,
-}
-
-impl Shape {
-    /// For A·B.
-    pub fn new(m: usize, k: usize, n: usize) -> Self {
-        Self { m, k, n, b_transposed: false }
-    }
-
-    /// For A·Bᵀ.
-    pub fn with_b_transposed(self) -> Self {
-        Self { b_transposed: true, ..self }
-    }
-
-    /// The multiplications and additions in the product.
-    pub fn flops(self) -> f64 {
-        2.0 * self.m as f64 * self.k as f64 * self.n as f64
-    }
-
-    /// Checks the lengths of the three matrices, and returns m, n and k.
-    pub(crate) fn check(self, lengths: [usize; 3]) -> Result<[u32; 3]> {
-        const LONGEST: usize = 1 << 30;
-        let Self { m, k, n, b_transposed } = self;
-        if m.max(k).max(n) > LONGEST {
-            return Err(Error::Shape(format!(
-                "a {m}×{k} by {k}×{n} product has a side longer than the limit of {LONGEST}"
-            )));
-        }
-        let sides = [
-            ("A", m, k),
-            if b_transposed { ("B", n, k) } else { ("B", k, n) },
-            ("the result", m, n),
-        ];
-        for ((name, rows, columns), len) in sides.into_iter().zip(lengths) {
-            if rows * columns != len {
-                let wanted = rows * columns;
-                return Err(Error::Shape(format!(
-                    "{name} should be {rows}×{columns}, which is {wanted} numbers, but its buffer has {len}"
-                )));
-            }
-        }
-        Ok([m, n, k].map(|side| side as u32))
-    }
-}
 
 /// Multiplies two matrices into a new buffer.
 pub fn matmul(
@@ -244,43 +189,3 @@ fn tiles<T: Tiling>(shape: Shape) -> usize {
     shape.m.div_ceil(T::ROWS) * shape.n.div_ceil(T::COLUMNS)
 }
 // ANCHOR_END: tiles
-
-/// R·Rᵀ for the `n`×`k` matrix `r`: by [`symmetric_into`] where that is quicker, and else by [`matmul_into`].
-pub fn gram_into(
-    stream: &Stream,
-    r: &impl DeviceSlice<f32>,
-    c: &mut impl DeviceSliceMut<f32>,
-    (n, k): (usize, usize),
-) -> Result<()> {
-    /// With a shorter k, the time goes on storing the result, which mirroring makes slower.
-    const SHORTEST_K: usize = 128;
-    let half_the_tiles = n.div_ceil(Large::ROWS).saturating_mul(n.div_ceil(Large::COLUMNS)) / 2;
-    if k >= SHORTEST_K && half_the_tiles >= multiprocessors(stream) * 7 / 4 {
-        return symmetric_into(stream, r, c, (n, k));
-    }
-    matmul_into(stream, r, r, c, Shape::new(n, k, n).with_b_transposed())
-}
-
-/// As [`gram_into`], always in large tiles. The result is symmetric, so this does about half the work.
-pub fn symmetric_into(
-    stream: &Stream,
-    r: &impl DeviceSlice<f32>,
-    c: &mut impl DeviceSliceMut<f32>,
-    (n, k): (usize, usize),
-) -> Result<()> {
-    let views = [r.as_view(), r.as_view(), c.as_view()];
-    let [_, n, k] = Shape::new(n, k, n).with_b_transposed().check(views.map(|view| view.len()))?;
-    if n == 0 || k == 0 {
-        return stream.memset_zeros(c);
-    }
-    let is_wide = n.is_multiple_of(4) && k.is_multiple_of(4) && is_aligned(&views);
-    // ANCHOR: gram_launch
-    let launch = if is_wide { kernels::symmetric::wide } else { kernels::symmetric::narrow };
-    let squares_across = (n as usize).div_ceil(Large::COLUMNS);
-    let squares = squares_across * (squares_across + 1) / 2;
-    let tiles_per_square = Large::COLUMNS / Large::ROWS;
-    let config = covering(squares * tiles_per_square, 1, Large::THREADS as u32);
-    // SAFETY: there is a block for each tile on or below the diagonal, and the rest has been checked.
-    unsafe { launch(stream, config, r, c, n, k) }
-    // ANCHOR_END: gram_launch
-}

@@ -44,7 +44,6 @@ pub(crate) fn split(len: usize, parts: usize) -> (usize, usize) {
 /// The most bytes that the parts of a product may take.
 const MOST_WORKSPACE: usize = 64 << 20;
 
-// ANCHOR: ways_to_split
 /// Numbers of parts that are worth an estimate, for a result of so many `tiles`: a few small ones, and
 /// those that just fill each of so many `places` from one to four times.
 pub(crate) fn ways_to_split(
@@ -61,7 +60,6 @@ pub(crate) fn ways_to_split(
         .chain(filling)
         .filter(move |parts| *parts == 1 || (2..=most).contains(parts))
 }
-// ANCHOR_END: ways_to_split
 
 /// The microseconds that it takes to add up so many parts.
 pub(crate) fn adding_time(shape: Shape, parts: usize) -> f32 {

@@ -1,6 +1,6 @@
 //! Chapter 12's products on tensor cores: from `bf16`, added up and stored in `f32`.
 
-use crate::matmul::Shape;
+use crate::Shape;
 use crate::{covering, is_aligned};
 use gpu::{DeviceSlice, DeviceSliceMut, Error, LaunchConfig, Result, Stream, Swizzle, View};
 use half::bf16;

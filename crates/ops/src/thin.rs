@@ -88,9 +88,8 @@ impl Roles {
             let group = 1 << (pieces / each).clamp(pieces.min(2), THREADS).ilog2();
             (group, self.lines.div_ceil(THREADS / group))
         } else {
-            // Narrower strips make more blocks, down to a strip of one cache line.
-            let one_line = 64 / 16;
-            let narrowest = if width == 1 { 32 } else { one_line };
+            // Narrower strips make more blocks, but a warp's load should bring two sectors of each row.
+            let narrowest = if width == 1 { 32 } else { 4 };
             let to_fill_the_card = 1 << (pieces / multiprocessors).max(1).ilog2();
             let group = to_fill_the_card.clamp(narrowest, 32).min(pieces.next_power_of_two());
             (group, pieces.div_ceil(group))

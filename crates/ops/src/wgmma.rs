@@ -40,7 +40,7 @@ fn estimate(
     clusters: usize,
     number_bytes: usize,
 ) -> f32 {
-    /// For the TMA to bring one box, and also for the tensor cores to multiply two.
+    /// For the TMA to bring one box, and also for the tensor cores to multiply a box of A by one of B.
     const A_BOX: f32 = 0.09;
     /// To store a box's worth of C, for each byte of a number.
     const A_STORE: f32 = 0.064;

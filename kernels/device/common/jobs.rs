@@ -32,7 +32,6 @@ pub struct Thin {
 }
 // ANCHOR_END: thin
 
-// ANCHOR: axis_sum
 /// A sum along the middle axis of `before`×`axis`×`after` pieces, and how a block shares it out.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -58,7 +57,6 @@ pub struct AxisSum {
     /// and that of a count for each block along x, which starts at 0.
     pub finished: u64,
 }
-// ANCHOR_END: axis_sum
 
 /// A stack of matrices to transpose. Both sides count in elements, and may have gaps.
 #[derive(Clone, Copy)]
