@@ -20,6 +20,7 @@ const EXPERIMENTS: &[&[Experiment]] = &[
     &ch11_inference::EXPERIMENTS,
     &ch12_tensor_cores::EXPERIMENTS,
     &ch13_scaling::EXPERIMENTS,
+    &ch14_safe_kernels::EXPERIMENTS,
     // to here.
 ];
 

@@ -9,6 +9,8 @@ use gpu::{Stream, format_bytes};
 use pictures::Picture;
 use std::path::Path;
 
+pub use pictures::blur_on_cpu;
+
 /// The blur, in blocks of five shapes.
 pub const SHAPES: Experiment = Experiment {
     name: "shapes",
@@ -17,31 +19,6 @@ pub const SHAPES: Experiment = Experiment {
     columns: &[columns::LOAD_SECTORS],
     run: shapes,
 };
-
-/// One pass of the blur, on the CPU.
-pub fn blur_on_cpu(pixels: &[u32], width: u32) -> Vec<u32> {
-    const BELL: [u32; 5] = [1, 4, 6, 4, 1];
-    let (width, height) = (width as usize, pixels.len() / width as usize);
-    let near = |at: usize, step: usize, len: usize| (at + step).clamp(2, len + 1) - 2;
-    let blurred = |i: usize| {
-        let mut sums = [0; 4];
-        for (down, across) in (0..25).map(|step| (step / 5, step % 5)) {
-            let at = near(i / width, down, height) * width + near(i % width, across, width);
-            let [r, g, b, alpha] = pixels[at].to_le_bytes().map(u32::from);
-            let weight = BELL[down] * BELL[across] * alpha;
-            sums = [
-                sums[0] + weight * r,
-                sums[1] + weight * g,
-                sums[2] + weight * b,
-                sums[3] + weight,
-            ];
-        }
-        let mean = |sum: u32, count: u32| (sum + count / 2).checked_div(count).unwrap_or(0) as u8;
-        let [r, g, b, seen] = sums;
-        u32::from_le_bytes([mean(r, seen), mean(g, seen), mean(b, seen), mean(seen, 256)])
-    };
-    (0..pixels.len()).map(blurred).collect()
-}
 
 // ANCHOR: swap
 /// Copies the picture in, blurs it `passes` times, and copies it out.

@@ -92,6 +92,7 @@ fn fill(root: &Path, directive: &Directive) -> Result<String> {
             printed("Output", &transcripts::of_run(root, arguments)?)
         ),
         "judged" => printed("The checker says", &transcripts::of_answer(root, arguments)?),
+        "rejected" => printed("The compiler says", &transcripts::of_rejected(root, arguments)?),
         "figure" if first.contains('/') => show(recorded()?.time(first)?).replace(' ', "\u{a0}"),
         "figure" => recorded()?.about(first)?.to_owned(),
         "verdict" => verdict(recorded()?.time(first)?, recorded()?.time(rest)?),

@@ -44,6 +44,11 @@ pub fn of_answer(root: &Path, arguments: &str) -> Result<String> {
     of_command(root, &format!("judged {arguments}"))
 }
 
+/// What the compiler has against this file.
+pub fn of_rejected(root: &Path, file: &str) -> Result<String> {
+    of_command(root, &format!("rejected {file}"))
+}
+
 fn of_command(root: &Path, command: &str) -> Result<String> {
     let text = load(root, RUNS)?;
     let (_, rest) = text
@@ -109,6 +114,8 @@ fn run_everything(root: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
     for directive in directives::in_all_pages(root)? {
         if let Some(arguments) = directive.strip_prefix("judged ") {
             runs.insert(directive.clone(), judged(arguments)?);
+        } else if let Some(file) = directive.strip_prefix("rejected ") {
+            runs.insert(directive.clone(), lab::run::complaint(Path::new(file))? + "\n");
         } else if let Some(arguments) = directive.strip_prefix("run ") {
             let words: Vec<&str> =
                 directive.split_whitespace().chain(["--device", "sim"]).collect();

@@ -1,7 +1,9 @@
-//! Typed memory on a device. The host cannot index it: a [`Stream`](crate::Stream) copies it.
+//! Typed memory on a device. The host cannot index it: a [`Stream`] copies it.
 
 use crate::device::Device;
 use crate::error::{Error, Result};
+use crate::stream::Stream;
+use crate::usage::Usage;
 use cudarc::driver::CudaStream;
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -14,6 +16,7 @@ pub struct Buffer<T> {
     address: u64,
     len: usize,
     source: Source,
+    usage: Arc<Usage>,
     element: PhantomData<T>,
 }
 
@@ -35,6 +38,7 @@ pub struct View<'a, T> {
     pub(crate) device: &'a Device,
     pub(crate) address: u64,
     pub(crate) len: usize,
+    pub(crate) usage: &'a Usage,
     element: PhantomData<T>,
 }
 
@@ -48,15 +52,20 @@ pub trait DeviceSlice<T> {
     fn as_view(&self) -> View<'_, T>;
 }
 
-/// A buffer, or part of one, that can be written.
+/// A buffer, or part of one, that can be written. Implement it only for what borrows one mutably.
 pub trait DeviceSliceMut<T>: DeviceSlice<T> {}
 
 impl<T> Buffer<T> {
     /// Room for `count` things of `bytes` each, which must be a whole number of `T`.
-    pub(crate) fn new(device: &Device, count: usize, bytes: usize, source: Source) -> Result<Self> {
+    pub(crate) fn new(stream: &Stream, count: usize, bytes: usize) -> Result<Self> {
+        let (device, source) = (stream.device(), stream.source());
         let address = device.alloc(count, bytes, &source)?;
         let len = (count * bytes).checked_div(size_of::<T>()).unwrap_or(count);
-        Ok(Self { address, device: device.clone(), len, source, element: PhantomData })
+        let usage = Arc::new(match source {
+            Source::Pool(_) | Source::SimulatedPool(_) => Usage::from_pool(stream),
+            Source::Driver | Source::Alias => Usage::default(),
+        });
+        Ok(Self { address, device: device.clone(), len, source, usage, element: PhantomData })
     }
 
     /// A second handle to the same memory, for giving a kernel one buffer as both input and output.
@@ -64,7 +73,12 @@ impl<T> Buffer<T> {
     /// # Safety
     /// It must not be used once this buffer has been dropped.
     pub unsafe fn alias(&self) -> Self {
-        Self { device: self.device.clone(), source: Source::Alias, ..*self }
+        Self {
+            device: self.device.clone(),
+            source: Source::Alias,
+            usage: self.usage.clone(),
+            ..*self
+        }
     }
 
     /// How many elements it holds.
@@ -89,7 +103,7 @@ impl<T> Buffer<T> {
 
     /// Its address in the device's memory, which means nothing in the host's.
     pub fn device_ptr(&self) -> u64 {
-        self.address
+        self.as_view().device_ptr()
     }
 
     /// Part of it, still on the device. A range that runs past its end is an error.
@@ -101,7 +115,8 @@ impl<T> Buffer<T> {
     pub fn cast<U: bytemuck::Pod>(mut self) -> Buffer<U> {
         let View { address, len, .. } = self.as_view().cast::<U>();
         let source = std::mem::replace(&mut self.source, Source::Alias);
-        Buffer { device: self.device.clone(), address, len, source, element: PhantomData }
+        let (device, usage) = (self.device.clone(), self.usage.clone());
+        Buffer { device, address, len, source, usage, element: PhantomData }
     }
 
     /// As [`slice`](Self::slice), for writing.
@@ -113,6 +128,7 @@ impl<T> Buffer<T> {
 impl<T> Drop for Buffer<T> {
     fn drop(&mut self) {
         if !matches!(self.source, Source::Alias) {
+            self.usage.before_free();
             self.device.free(self.address, self.num_bytes(), &self.source);
         }
     }
@@ -137,7 +153,8 @@ impl<'a, T> View<'a, T> {
     /// The same memory as another type of the same size, such as an `f16`'s bits.
     pub fn cast<U: bytemuck::Pod>(self) -> View<'a, U> {
         const { assert!(size_of::<T>() == size_of::<U>() && align_of::<T>() >= align_of::<U>()) };
-        View { device: self.device, address: self.address, len: self.len, element: PhantomData }
+        let Self { device, address, len, usage, .. } = self;
+        View { device, address, len, usage, element: PhantomData }
     }
 
     /// How many elements it covers.
@@ -152,13 +169,19 @@ impl<'a, T> View<'a, T> {
 
     /// The address of its first element, on the device.
     pub fn device_ptr(&self) -> u64 {
+        self.usage.expose();
         self.address
+    }
+
+    pub(crate) fn addresses(&self) -> Range<u64> {
+        self.address..self.address + (self.len * size_of::<T>()) as u64
     }
 }
 
 impl<T> DeviceSlice<T> for Buffer<T> {
     fn as_view(&self) -> View<'_, T> {
-        View { device: &self.device, address: self.address, len: self.len, element: PhantomData }
+        let Self { device, address, len, usage, .. } = self;
+        View { device, address: *address, len: *len, usage, element: PhantomData }
     }
 }
 

@@ -7,6 +7,7 @@ use crate::log::Activity;
 use crate::module::{Arg, Loaded, Module};
 use crate::sim::{DOWNLOAD, UPLOAD};
 use crate::stream::{Stream, Target};
+use crate::usage::Access;
 use bytemuck::Pod;
 use simulator::AccessKind::{Read, Write};
 use std::ops::Range;
@@ -16,7 +17,8 @@ impl Stream {
     #[track_caller]
     pub fn memset_zeros<T: Pod>(&self, buffer: &mut impl DeviceSliceMut<T>) -> Result<()> {
         let view = buffer.as_view();
-        let (address, bytes) = (self.check_copy(&view, view.len)?, view.len * size_of::<T>());
+        let (address, bytes) =
+            (self.check_copy(&view, view.len, Access::Write)?, view.len * size_of::<T>());
         match self.target()? {
             Target::Cuda(gpu, stream) => gpu.zero(stream, address, bytes)?,
             Target::Sim(sim) => lock(sim)
@@ -49,7 +51,7 @@ impl Stream {
     /// copy from ordinary memory through pinned buffers, which is several times as fast.
     #[track_caller]
     pub fn memcpy_htod<T: Pod>(&self, from: &[T], to: &mut impl DeviceSliceMut<T>) -> Result<()> {
-        let address = self.check_copy(&to.as_view(), from.len())?;
+        let address = self.check_copy(&to.as_view(), from.len(), Access::Write)?;
         let bytes = bytemuck::cast_slice(from);
         if let Target::Cuda(gpu, stream) = self.target()?
             && gpu.upload_staged(stream, address, bytes)?
@@ -66,7 +68,7 @@ impl Stream {
     /// [`memcpy_htod`](Self::memcpy_htod).
     #[track_caller]
     pub fn memcpy_dtoh<T: Pod>(&self, from: &impl DeviceSlice<T>, to: &mut [T]) -> Result<()> {
-        let address = self.check_copy(&from.as_view(), to.len())?;
+        let address = self.check_copy(&from.as_view(), to.len(), Access::Read)?;
         let Target::Cuda(gpu, stream) = self.target()? else {
             // SAFETY: it waits.
             unsafe { self.memcpy_dtoh_async(from, to)? };
@@ -91,8 +93,10 @@ impl Stream {
         from: &[T],
         to: &mut impl DeviceSliceMut<T>,
     ) -> Result<()> {
-        let (address, bytes) =
-            (self.check_copy(&to.as_view(), from.len())?, bytemuck::cast_slice(from));
+        let (address, bytes) = (
+            self.check_copy(&to.as_view(), from.len(), Access::Write)?,
+            bytemuck::cast_slice(from),
+        );
         self.note(|| Activity::CopyToDevice { bytes: bytes.len() as u64 });
         match self.target()? {
             Target::Cuda(gpu, stream) => gpu.upload(stream, address, bytes)?,
@@ -113,8 +117,10 @@ impl Stream {
         from: &impl DeviceSlice<T>,
         to: &mut [T],
     ) -> Result<()> {
-        let (address, bytes) =
-            (self.check_copy(&from.as_view(), to.len())?, bytemuck::cast_slice_mut::<T, u8>(to));
+        let (address, bytes) = (
+            self.check_copy(&from.as_view(), to.len(), Access::Read)?,
+            bytemuck::cast_slice_mut::<T, u8>(to),
+        );
         let len = bytes.len();
         self.note(|| Activity::CopyToHost { bytes: len as u64 });
         match self.target()? {
@@ -166,7 +172,8 @@ impl Stream {
         to: &mut impl DeviceSliceMut<T>,
     ) -> Result<()> {
         let (from, to) = (from.as_view(), to.as_view());
-        let (source, target) = (self.check_copy(&from, to.len)?, self.check_copy(&to, from.len)?);
+        let source = self.check_copy(&from, to.len, Access::Read)?;
+        let target = self.check_copy(&to, from.len, Access::Write)?;
         let bytes = from.len * size_of::<T>();
         match self.target()? {
             Target::Cuda(gpu, stream) => gpu.copy(stream, target, source, bytes)?,
@@ -190,14 +197,14 @@ impl Stream {
             return self.clone_htod(&theirs.clone_dtoh(from)?);
         };
         let from = from.as_view();
-        let (source, to) = (theirs.check_copy(&from, from.len)?, self.alloc::<T>(from.len)?);
+        let source = theirs.check_copy(&from, from.len, Access::Read)?;
+        let to = self.alloc::<T>(from.len)?;
         theirs.synchronize()?;
         gpu.copy_from_peer(stream, to.device_ptr(), (peer, source), to.num_bytes())?;
         self.synchronize().map(|()| to)
     }
 
-    fn check_copy<T>(&self, view: &View<T>, other_len: usize) -> Result<u64> {
-        self.check_holds(view)?;
+    fn check_copy<T>(&self, view: &View<T>, other_len: usize, access: Access) -> Result<u64> {
         if view.len != other_len {
             let message = format!(
                 "a copy needs equal lengths, but the buffer has {} elements and the other side {other_len}",
@@ -205,13 +212,13 @@ impl Stream {
             );
             return Err(Error::Shape(message));
         }
-        Ok(view.address)
+        self.admit(view, access).map(|()| view.address)
     }
 
     /// Whether anything has written these elements. Only the simulator knows.
     pub fn is_written<T>(&self, buffer: &Buffer<T>, range: Range<usize>) -> Result<Option<bool>> {
         let view = buffer.slice(range)?;
-        let address = self.check_copy(&view, view.len)?;
+        let address = self.check_copy(&view, view.len, Access::Read)?;
         match self.target()? {
             Target::Cuda(..) => Ok(None),
             Target::Sim(sim) => lock(sim)

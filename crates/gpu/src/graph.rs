@@ -51,6 +51,7 @@ impl Graph {
     ///
     /// # Safety
     /// A graph holds bare addresses, so every buffer that was given to a launch must still be there.
+    /// Nor does it wait for other streams, even for its safe kernels: order those yourself.
     pub unsafe fn launch(&self) -> Result<()> {
         match (self.stream.target()?, &self.built) {
             (Target::Cuda(gpu, stream), Some(built)) => unsafe { gpu.launch_graph(stream, built) },

@@ -14,12 +14,14 @@
 
 #![warn(missing_docs)]
 
+mod arguments;
 mod buffer;
 mod choice;
 mod copy;
 mod cuda;
 mod device;
 mod error;
+mod generated;
 mod graph;
 mod kept;
 mod log;
@@ -28,6 +30,7 @@ mod pinned;
 mod sim;
 mod stream;
 mod tensor_map;
+mod usage;
 
 pub use buffer::{Buffer, DeviceSlice, DeviceSliceMut, View, ViewMut};
 pub use bytemuck;

@@ -4,6 +4,7 @@ use crate::buffer::DeviceSlice;
 use crate::choice::DeviceId;
 use crate::device::{Backend, Device};
 use crate::error::{Error, Result, Sources};
+use crate::usage::Usage;
 use crate::{cuda, lock, sim};
 use bytemuck::NoUninit;
 use simulator::{Finding, Interface, Kernel, LaunchConfig, Location, Needs};
@@ -107,10 +108,16 @@ impl Device {
 
 /// One argument of a launch. Generated launchers make these; nothing here checks their types.
 pub struct Arg<'a> {
-    /// A buffer's device and addresses.
-    pub(crate) buffer: Option<(&'a Device, Range<u64>)>,
+    pub(crate) buffer: Option<Lent<'a>>,
     /// The bytes of each PTX parameter. Most fit here, so that a launch allocates little.
     pub(crate) parameters: SmallVec<[SmallVec<[u8; 16]>; 2]>,
+}
+
+/// A buffer, or part of one, that is an argument.
+pub(crate) struct Lent<'a> {
+    pub device: &'a Device,
+    pub addresses: Range<u64>,
+    pub usage: &'a Usage,
 }
 
 impl<'a> Arg<'a> {
@@ -144,8 +151,8 @@ impl<'a> Arg<'a> {
     /// For a `*const T` or a `*mut T`.
     pub fn pointer<T>(buffer: &'a impl DeviceSlice<T>) -> Self {
         let view = buffer.as_view();
-        let end = view.address + (view.len * size_of::<T>()) as u64;
-        Self { buffer: Some((view.device, view.address..end)), ..Self::value(view.address) }
+        let lent = Lent { device: view.device, addresses: view.addresses(), usage: view.usage };
+        Self { buffer: Some(lent), ..Self::value(view.address) }
     }
 
     /// For a `&[T]`, which travels as a pointer and a length.

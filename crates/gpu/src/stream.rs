@@ -1,12 +1,13 @@
 //! A queue of work for a device.
 
-use crate::buffer::{Buffer, DeviceSlice, Source};
+use crate::buffer::{Buffer, DeviceSlice, Source, View};
 use crate::device::{Backend, Device};
 use crate::error::{Error, Result};
 use crate::graph::Launch;
 use crate::log::Activity;
 use crate::module::{Arg, Loaded, Module};
-use crate::{LaunchConfig, cuda, lock, sim};
+use crate::usage::Access;
+use crate::{LaunchConfig, arguments, cuda, lock, sim};
 use bytemuck::Pod;
 use cudarc::driver::CudaStream;
 use simulator::Stamp;
@@ -74,7 +75,7 @@ impl Stream {
         Ok(Self { is_pooled, ..self.clone() })
     }
 
-    fn source(&self) -> Source {
+    pub(crate) fn source(&self) -> Source {
         match &self.raw {
             _ if !self.is_pooled => Source::Driver,
             Some(raw) => Source::Pool(raw.clone()),
@@ -96,12 +97,12 @@ impl Stream {
 
     /// Room for `len` elements, which hold leftovers until something writes them.
     pub fn alloc<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
-        Buffer::new(&self.device, len, size_of::<T>(), self.source())
+        Buffer::new(self, len, size_of::<T>())
     }
 
     /// As [`alloc`](Self::alloc), for elements whose type is known only at run time.
     pub fn alloc_untyped(&self, len: usize, element_bytes: usize) -> Result<Buffer<u8>> {
-        Buffer::new(&self.device, len, element_bytes, self.source())
+        Buffer::new(self, len, element_bytes)
     }
 
     /// A buffer of `len` elements whose bytes are all zero.
@@ -114,11 +115,17 @@ impl Stream {
 
     /// An error unless the buffer is on this stream's device: for handing its address to a library.
     pub fn check_holds<T>(&self, buffer: &impl DeviceSlice<T>) -> Result<()> {
-        self.device.check_owns(|| "the buffer".into(), buffer.as_view().device.identity())
+        self.admit(&buffer.as_view(), Access::MayWrite)
+    }
+
+    /// The same, before work that this crate queues.
+    pub(crate) fn admit<T>(&self, view: &View<T>, access: Access) -> Result<()> {
+        self.device.check_owns(|| "the buffer".into(), view.device.identity())?;
+        view.usage.enter(self, access, view.addresses())
     }
 
     /// Queues a kernel by name. The launchers that `kernel-builder` generates call this, and make
-    /// sure of the arguments' types.
+    /// sure of the arguments' types. The launch of a safe kernel is checked against its contract.
     ///
     /// # Safety
     /// The arguments must have the kernel's types, and meet whatever else the kernel asks of them.
@@ -137,8 +144,8 @@ impl Stream {
                     Some(parameter) => format!("the buffer for `{}`", parameter.name),
                     None => format!("the buffer for argument {}", position + 1),
                 };
-            if let Some((device, _)) = argument.buffer {
-                self.device.check_owns(what, device.identity())?;
+            if let Some(lent) = &argument.buffer {
+                self.device.check_owns(what, lent.device.identity())?;
             }
         }
         // A value of no size has no parameter in the PTX.
@@ -152,9 +159,14 @@ impl Stream {
         {
             kernel.check_arguments(&owned())?;
         }
-        if let Some(refusal) = self.device.refusal(kernel, config) {
+        let refusal = (self.device.refusal(kernel, config))
+            .or_else(|| arguments::other_element(kernel, arguments))
+            .or_else(|| kernel.breach(config, parameters.clone()))
+            .or_else(|| self.blank_input(kernel, arguments));
+        if let Some(refusal) = refusal {
             return Err(Error::kernel(vec![refusal], &module.sources));
         }
+        self.admit_arguments(kernel, arguments)?;
         if let (Ok(Target::Cuda(gpu, stream)), Loaded::Cuda(loaded)) =
             (self.target(), &module.loaded)
         {
@@ -163,8 +175,8 @@ impl Stream {
             return unsafe { gpu.launch(stream, loaded, kernel, config, parameters) };
         }
         let parameters = owned();
-        let given =
-            arguments.iter().filter_map(|argument| Some(argument.buffer.clone()?.1)).collect();
+        let buffers = arguments.iter().filter_map(|argument| argument.buffer.as_ref());
+        let given = buffers.map(|lent| lent.addresses.clone()).collect();
         let launch =
             Launch { module: module.clone(), name: name.to_owned(), config, parameters, given };
         match &self.captured {

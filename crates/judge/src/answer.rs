@@ -2,11 +2,14 @@
 
 use crate::technique::by_whole_warps;
 use crate::{Seen, Trial, cost};
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use bytemuck::Pod;
 use course::{Mismatch, first_mismatch};
 use gpu::{Arg, Buffer, Code, Device, LaunchConfig, Module, Stream};
 use std::fmt::{self, Debug};
+
+/// The line with which the compiler sees to it that an answer is safe.
+const FORBID: &str = "#![forbid(unsafe_code)]";
 
 /// An answer to a kernel lab, loaded on a device and known to have the right signature.
 pub struct Answer<'a> {
@@ -80,13 +83,24 @@ impl fmt::Display for Case {
 
 impl<'a> Answer<'a> {
     pub fn load(trial: &'a Trial, name: &'a str, code: &'a Code, reference: &Code) -> Result<Self> {
-        let types = |module: &Module| -> Result<Vec<String>> {
-            let signature = module.interface().kernel(name)?.signature.iter().flatten();
-            Ok(signature.map(|parameter| parameter.rust_type()).collect())
-        };
         let module = trial.load_module(code)?;
-        let (found, wanted) =
-            (types(&module)?, types(&Device::simulator().load_module(reference)?)?);
+        let solution = Device::simulator().load_module(reference)?;
+        let (kernel, solution) =
+            (module.interface().kernel(name)?, solution.interface().kernel(name)?);
+        let (found, wanted) = (kernel.declared_types(), solution.declared_types());
+        if solution.contract.is_some() {
+            let has_unsafe =
+                |(_, text): &(&str, &str)| !text.lines().any(|line| line.trim() == FORBID);
+            ensure!(
+                kernel.contract.is_some(),
+                "`{name}` is still an `unsafe fn`. Make it a safe one, which takes ({})",
+                wanted.join(", ")
+            );
+            ensure!(
+                !code.sources.first().is_some_and(has_unsafe),
+                "the file must have the line `{FORBID}`"
+            );
+        }
         if found != wanted {
             bail!(
                 "`{name}` must keep its parameters: it should take ({}), but takes ({})",

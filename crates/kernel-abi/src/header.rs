@@ -11,6 +11,7 @@
 //! // type kernel 4 {8|a@0:f32,b@4:i32} Pair
 //! ```
 
+use crate::contract::{Clause, SAFE, WANTS};
 use crate::layout::Layout;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -107,6 +108,8 @@ pub struct Kernel {
     pub parameters: Vec<Parameter>,
     /// Each type within its parameters whose fields rustc may reorder, after the parameter's line.
     pub loose_types: Vec<(u32, String)>,
+    /// What a launch must meet, if it is a safe kernel.
+    pub contract: Option<Vec<Clause>>,
 }
 
 /// One of a kernel's Rust parameters.
@@ -189,6 +192,12 @@ impl<'p> Header<'p> {
                         kernel.parameters.extend(Parameter::parse(rest));
                     }
                 }
+                Some((word @ (SAFE | WANTS), rest)) => {
+                    if let Some(kernel) = header.kernels.last_mut() {
+                        let clause = (word == WANTS).then(|| Clause::parse(rest));
+                        kernel.contract.get_or_insert_default().extend(clause);
+                    }
+                }
                 _ => {}
             }
         }
@@ -220,8 +229,8 @@ impl Kernel {
         let (name, rest) = text.split_once(' ')?;
         let (line, file) = rest.split_once(' ')?;
         let line = line.parse().ok()?;
-        let (parameters, loose_types) = Default::default();
-        Some(Self { name: name.into(), file: file.into(), line, parameters, loose_types })
+        let (parameters, loose_types, contract) = Default::default();
+        Some(Self { name: name.into(), file: file.into(), line, parameters, loose_types, contract })
     }
 }
 
@@ -274,13 +283,17 @@ impl fmt::Display for Header<'_> {
         for path in &self.sources {
             writeln!(f, "// {SOURCE} {path}")?;
         }
-        for Kernel { name, file, line, parameters, loose_types } in &self.kernels {
+        for Kernel { name, file, line, parameters, loose_types, contract } in &self.kernels {
             writeln!(f, "// {KERNEL} {name} {line} {file}")?;
             for Parameter { name, passing, element, element_bytes } in parameters {
                 writeln!(f, "// {PARAMETER} {name} {} {element_bytes} {element}", passing.word())?;
             }
             for (line, name) in loose_types {
                 writeln!(f, "// {LOOSE} {line} {name}")?;
+            }
+            if let Some(clauses) = contract {
+                writeln!(f, "// {SAFE} {name}")?;
+                clauses.iter().try_for_each(|clause| writeln!(f, "// {WANTS} {clause}"))?;
             }
         }
         for (word, statics) in [(SHARED, &self.shared), (CONSTANT, &self.constants)] {
@@ -330,6 +343,20 @@ mod tests {
         let header = Header::parse(&ptx);
         assert_eq!(header.type_named("shapes::Pair<f32, i32>").unwrap().layout.bytes(), 8);
         assert_eq!(format!("{header}"), ptx);
+    }
+
+    #[test]
+    fn so_is_a_contract() {
+        let lines = "// safe count\n// wants block 32 8\n// wants matrix to\n\
+                     // wants output to PerTile update 4 16\n// wants equal to.rows 7\n\
+                     // wants something new\n";
+        let ptx = format!("{RELEASED}{lines}");
+        let header = Header::parse(&ptx);
+        let clauses = header.kernels[0].contract.as_ref().unwrap();
+        let unknown: Vec<_> = clauses.iter().map(|it| matches!(it, Clause::Unknown(_))).collect();
+        assert_eq!(unknown, [false, false, false, false, true]);
+        assert_eq!(format!("{header}"), ptx);
+        assert_eq!(Header::parse(RELEASED).kernels[0].contract, None);
     }
 
     #[test]

@@ -1,21 +1,42 @@
 //! The `extern "ptx-kernel"` entry that wraps a kernel, and the notes that describe its signature.
 
+use crate::safe_entry::{self, Side};
 use kernel_abi::header::{KERNEL, PARAMETER, Passing};
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
-use syn::{Error, FnArg, ItemFn, Pat, Result, ReturnType, Type, ext::IdentExt, spanned::Spanned};
+use syn::{Error, FnArg, Ident, ItemFn, Pat, Result, ReturnType, Type};
+use syn::{ext::IdentExt, spanned::Spanned};
 
 /// One Rust parameter, as the entry takes it and passes it on.
 struct Parameter {
     declaration: TokenStream,
     argument: TokenStream,
-    note: TokenStream,
-    /// Items that make rustc say more about its type.
-    probes: TokenStream,
+    described: Described,
 }
 
-pub fn expand(function: &ItemFn) -> Result<TokenStream> {
+/// What tells the builder of one parameter.
+pub struct Described {
+    pub note: TokenStream,
+    /// Items that make rustc say more about its type.
+    pub probes: TokenStream,
+}
+
+pub fn expand(hints: TokenStream, function: &ItemFn, side: Side) -> Result<TokenStream> {
     check_signature(function)?;
+    if function.sig.unsafety.is_none() {
+        return safe_entry::expand(hints, function, side);
+    }
+    if let Some(first) = hints.into_iter().next().filter(|first| first.to_string() == "requires") {
+        let message = "only the launch of a safe kernel is checked against `requires`";
+        return Err(Error::new_spanned(first, message));
+    }
+    match side {
+        Side::Device => unsafe_entry(function),
+        Side::Host => Ok(TokenStream::new()),
+    }
+}
+
+fn unsafe_entry(function: &ItemFn) -> Result<TokenStream> {
     let name = &function.sig.ident;
     let plain_name = name.unraw().to_string();
     let parameters = function.sig.inputs.iter().enumerate();
@@ -24,33 +45,42 @@ pub fn expand(function: &ItemFn) -> Result<TokenStream> {
         .collect::<Result<Vec<_>>>()?;
     let declarations = parameters.iter().map(|p| &p.declaration);
     let arguments = parameters.iter().map(|p| &p.argument);
-    let notes = parameters.iter().map(|p| &p.note);
-    let probes = parameters.iter().map(|p| &p.probes);
+    let notes = parameters.iter().map(|p| &p.described.note);
+    let probes = parameters.iter().map(|p| &p.described.probes);
 
     let symbol = format!("{}{plain_name}", kernel_abi::symbol!(entry_prefix));
-    let span = name.span().unwrap();
-    let place = format!("{} {}", span.line(), span.file().replace('\\', "/"));
+    let first = first_note(name);
     Ok(quote_spanned! {name.span()=>
         const _: () = {
             #[unsafe(export_name = #symbol)]
             unsafe extern "ptx-kernel" fn __entry(#(#declarations),*) {
                 unsafe { #name(#(#arguments),*) }
             }
-            ::kernel_runtime::note!(word(#KERNEL).word(#plain_name).word(#place) #(#notes)*);
+            ::kernel_runtime::note!(#first #(#notes)*);
             #(#probes)*
         };
     })
 }
 
-pub fn check_signature(function: &ItemFn) -> Result<()> {
+/// The line that starts a kernel's note.
+pub fn first_note(name: &Ident) -> TokenStream {
+    let (plain_name, span) = (name.unraw().to_string(), name.span().unwrap());
+    let place = format!("{} {}", span.line(), span.file().replace('\\', "/"));
+    quote!(word(#KERNEL).word(#plain_name).word(#place))
+}
+
+/// The same place, in code that counts as the macro's: lints pass over it, and errors point there.
+pub fn ours(place: Span) -> Span {
+    Span::call_site().located_at(place)
+}
+
+fn check_signature(function: &ItemFn) -> Result<()> {
     let signature = &function.sig;
-    if signature.unsafety.is_none() {
-        let message =
-            "a kernel must be an `unsafe fn`: whoever launches it vouches for its arguments";
-        return Err(Error::new(signature.fn_token.span, message));
-    }
     if let ReturnType::Type(_, returned) = &signature.output {
-        let message = "a kernel cannot return a value: write results through a `*mut` parameter";
+        let message = match signature.unsafety {
+            Some(_) => "a kernel cannot return a value: write results through a `*mut` parameter",
+            None => "a kernel cannot return a value: write results to an output",
+        };
         return Err(Error::new_spanned(returned, message));
     }
     if !signature.generics.params.is_empty() {
@@ -65,14 +95,19 @@ pub fn check_signature(function: &ItemFn) -> Result<()> {
     Ok(())
 }
 
+/// A parameter that is a pattern gets a name from its place.
+pub fn name_of(index: usize, pattern: &Pat) -> Ident {
+    match pattern {
+        Pat::Ident(pattern) => pattern.ident.clone(),
+        _ => format_ident!("arg{index}"),
+    }
+}
+
 fn parameter(kernel: &str, index: usize, input: &FnArg) -> Result<Parameter> {
     let FnArg::Typed(input) = input else {
         return Err(Error::new_spanned(input, "a kernel cannot be a method"));
     };
-    let name = match &*input.pat {
-        Pat::Ident(pattern) => pattern.ident.unraw().to_string(),
-        _ => format!("arg{index}"),
-    };
+    let name = name_of(index, &input.pat).unraw().to_string();
     let value = format_ident!("__arg{index}");
     let len = format_ident!("__len{index}");
     let ty = ungrouped(&input.ty);
@@ -99,29 +134,45 @@ fn parameter(kernel: &str, index: usize, input: &FnArg) -> Result<Parameter> {
             (Passing::Pointer { writable: pointer.mutability.is_some() }, &*pointer.elem)
         }
         other => {
-            let carrier = quote_spanned! {ty.span()=>
-                ::kernel_runtime::note::Carrier<#ty, { ::core::mem::align_of::<#ty>() > 16 }>
-            };
+            let carrier;
+            (carrier, argument) = carried(&value, ty);
             declaration = quote!(#value: #carrier);
-            argument =
-                quote_spanned!(ty.span()=> ::kernel_runtime::note::argument::<#ty, _>(#value));
             (Passing::Value, other)
         }
     };
+    let described = describe(kernel, index, &name, passing, element);
+    Ok(Parameter { declaration, argument, described })
+}
+
+/// The type in which the entry takes a `ty` by value, and how to get it out of `value`.
+pub fn carried(value: &Ident, ty: &Type) -> (TokenStream, TokenStream) {
+    let carrier = quote_spanned! {ty.span()=>
+        ::kernel_runtime::note::Carrier<#ty, { ::core::mem::align_of::<#ty>() > 16 }>
+    };
+    (carrier, quote_spanned!(ty.span()=> ::kernel_runtime::note::argument::<#ty, _>(#value)))
+}
+
+/// `index` is the parameter's place in the header.
+pub fn describe(
+    kernel: &str,
+    index: usize,
+    name: &str,
+    passing: Passing,
+    element: &Type,
+) -> Described {
     let passing = passing.word();
     let note = quote!(.line().word(#PARAMETER).word(#name).word(#passing).describe::<#element>());
     let layout = type_probe(&format!("{kernel}_{index}"), element);
     let check = format_ident!("__has_c_layout_{index}");
+    let check = quote_spanned!(element.span()=> fn #check(_: *const #element););
     // This lint finds a type with no `repr(C)` at any depth. The builder puts it in its own words.
-    let probes = quote_spanned! {element.span()=>
+    let probes = quote! {
         #layout
         #[warn(warnings, improper_ctypes)]
         #[allow(dead_code, clashing_extern_declarations)]
-        unsafe extern "C" {
-            fn #check(_: *const #element);
-        }
+        unsafe extern "C" { #check }
     };
-    Ok(Parameter { declaration, argument, note, probes })
+    Described { note, probes }
 }
 
 /// A static from which the builder learns the fields of `ty`, and a public path to it.

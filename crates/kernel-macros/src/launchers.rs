@@ -1,14 +1,13 @@
 //! The host's side of a module of kernels that shares its file with host code.
 
-use crate::entry::ungrouped;
+use crate::entry::{name_of, ours, ungrouped};
 use crate::instances;
+use crate::role::{self, Role};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use std::path::PathBuf;
 use syn::ext::IdentExt;
-use syn::{
-    Attribute, FnArg, Ident, Item, ItemFn, ItemMod, ItemStatic, Pat, StaticMutability, Type,
-};
+use syn::{Attribute, FnArg, Ident, Item, ItemFn, ItemMod, ItemStatic, StaticMutability, Type};
 
 pub fn expand(ItemMod { attrs, vis, ident, content, .. }: ItemMod) -> TokenStream {
     let Some((_, items)) = content else {
@@ -96,14 +95,24 @@ fn launcher(mut kernel: ItemFn) -> TokenStream {
     let visibility = std::mem::replace(&mut kernel.vis, syn::Visibility::Inherited);
     let name = &kernel.sig.ident;
     let plain_name = name.unraw().to_string();
-    let inputs = kernel.sig.inputs.iter().enumerate();
-    let (declarations, arguments): (Vec<_>, Vec<_>) = inputs.filter_map(parameter).unzip();
+    let unsafety = kernel.sig.unsafety;
+    let (declarations, arguments): (Vec<_>, Vec<_>) = match unsafety {
+        Some(_) => kernel.sig.inputs.iter().enumerate().filter_map(parameter).unzip(),
+        None => match role::parameters(&kernel) {
+            Ok(parameters) => parameters.iter().filter_map(safe_parameter).unzip(),
+            Err(error) => return error.into_compile_error(),
+        },
+    };
     // These are distinct from any of the kernel's own parameters that have the same names.
     let [stream, config, module] = ["stream", "config", "module"]
         .map(|word| Ident::new(word, proc_macro2::Span::mixed_site()));
+    // The launch of a safe kernel checks its contract, and `#![forbid(unsafe_code)]` passes over this.
+    let launch = quote_spanned! {ours(name.span())=>
+        unsafe { #stream.launch(&#module, #plain_name, #config, &[#(#arguments),*]) }
+    };
     quote_spanned! {name.span()=>
         #[allow(clippy::too_many_arguments, clippy::missing_safety_doc)]
-        #visibility unsafe fn #name(
+        #visibility #unsafety fn #name(
             #stream: &::gpu::Stream,
             #config: ::gpu::LaunchConfig,
             #(#declarations),*
@@ -111,36 +120,57 @@ fn launcher(mut kernel: ItemFn) -> TokenStream {
             // In a block of its own, so that its name hides no parameter.
             { #kernel }
             let #module = #stream.device().embedded_module(&MODULE_CODE)?;
-            unsafe { #stream.launch(&#module, #plain_name, #config, &[#(#arguments),*]) }
+            #launch
         }
     }
+}
+
+/// As [`parameter`], for a safe kernel. The block and its shared memory are no arguments.
+fn safe_parameter(parameter: &role::Parameter) -> Option<(TokenStream, TokenStream)> {
+    let role::Parameter { name, ty, role } = parameter;
+    let buffer = match *role {
+        Role::Block | Role::Shared => return None,
+        Role::Value => return Some(value(name, ty)),
+        Role::Input(element) | Role::Matrix(element) => buffer(element, false),
+        Role::Atomics(element) | Role::Output(element, _) => buffer(element, true),
+    };
+    Some(match role.is_matrix() {
+        true => (
+            quote!(#name: (#buffer, (usize, usize))),
+            quote!(::gpu::Arg::slice(#name.0), ::gpu::Arg::value(#name.1.0), ::gpu::Arg::value(#name.1.1)),
+        ),
+        false => (quote!(#name: #buffer), quote!(::gpu::Arg::slice(#name))),
+    })
 }
 
 /// A kernel's parameter as the launcher declares it, and as it passes it on.
 fn parameter((index, input): (usize, &FnArg)) -> Option<(TokenStream, TokenStream)> {
     let FnArg::Typed(input) = input else { return None };
-    let name = match &*input.pat {
-        Pat::Ident(pattern) => pattern.ident.clone(),
-        _ => format_ident!("arg{index}"),
-    };
+    let name = name_of(index, &input.pat);
     let (element, is_mutable, constructor) = match ungrouped(&input.ty) {
         Type::Reference(reference) => match ungrouped(&reference.elem) {
             Type::Slice(slice) => (&*slice.elem, false, quote!(slice)),
             element => (element, false, quote!(pointer)),
         },
         Type::Ptr(pointer) => (&*pointer.elem, pointer.mutability.is_some(), quote!(pointer)),
-        value => {
-            let value = on_the_host(value);
-            return Some((quote!(#name: #value), quote!(::gpu::Arg::value(#name))));
-        }
+        other => return Some(value(&name, other)),
     };
+    let buffer = buffer(element, is_mutable);
+    Some((quote!(#name: #buffer), quote!(::gpu::Arg::#constructor(#name))))
+}
+
+fn value(name: &Ident, ty: &Type) -> (TokenStream, TokenStream) {
+    let ty = on_the_host(ty);
+    (quote!(#name: #ty), quote!(::gpu::Arg::value(#name)))
+}
+
+fn buffer(element: &Type, is_mutable: bool) -> TokenStream {
     let (number, element) = (plain_number(element), on_the_host(element));
-    let buffer = match number {
+    match number {
         Some(number) => quote!(&mut impl ::gpu::DeviceSliceMut<#number>),
         None if is_mutable => quote!(&mut impl ::gpu::DeviceSliceMut<#element>),
         None => quote!(&impl ::gpu::DeviceSlice<#element>),
-    };
-    Some((quote!(#name: #buffer), quote!(::gpu::Arg::#constructor(#name))))
+    }
 }
 
 /// `cuda_std` has its own version of the `half` crate, so its `f16` is not the host's.

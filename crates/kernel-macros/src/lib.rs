@@ -6,22 +6,28 @@
 mod entry;
 mod instances;
 mod launchers;
+mod requires;
+mod role;
+mod safe_entry;
 
 use kernel_abi::header::{CONSTANT, SHARED};
 use kernel_abi::marks::{BOUNDS, Placement};
 use proc_macro::TokenStream;
 use quote::quote;
+use safe_entry::Side;
 use syn::{
     Error, Expr, Ident, ItemFn, ItemMod, ItemStatic, Token, parse_macro_input,
     punctuated::Punctuated,
 };
 
-/// Makes a function launchable from the host.
+/// Makes a function launchable from the host. Unless it is an `unsafe fn`, its launcher is safe, and
+/// its parameters are those of `kernel_support::safe`.
 #[proc_macro_attribute]
-pub fn kernel(_hints: TokenStream, item: TokenStream) -> TokenStream {
+pub fn kernel(hints: TokenStream, item: TokenStream) -> TokenStream {
     let function = parse_macro_input!(item as ItemFn);
     // The function stays even beside an error, so that one mistake gives one message.
-    let entry = entry::expand(&function).unwrap_or_else(Error::into_compile_error);
+    let entry = entry::expand(hints.into(), &function, Side::Device)
+        .unwrap_or_else(Error::into_compile_error);
     let has_inline = function.attrs.iter().any(|a| a.path().is_ident("inline"));
     let inline = (!has_inline).then(|| quote!(#[inline(always)]));
     quote!(#inline #function #entry).into()
@@ -29,10 +35,11 @@ pub fn kernel(_hints: TokenStream, item: TokenStream) -> TokenStream {
 
 /// `#[kernel]` as the host sees it in a kernel crate: a plain function, which editors can check.
 #[proc_macro_attribute]
-pub fn kernel_on_host(_hints: TokenStream, item: TokenStream) -> TokenStream {
+pub fn kernel_on_host(hints: TokenStream, item: TokenStream) -> TokenStream {
     let function = parse_macro_input!(item as ItemFn);
-    let error = entry::check_signature(&function).err().map(Error::into_compile_error);
-    quote!(#[allow(dead_code)] #function #error).into()
+    let entry = entry::expand(hints.into(), &function, Side::Host);
+    let entry = entry.unwrap_or_else(Error::into_compile_error);
+    quote!(#[allow(dead_code)] #function #entry).into()
 }
 
 /// `#[for_types(f32, u32)]`, above the `#[kernel]` of a function with one type parameter.

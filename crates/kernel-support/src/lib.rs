@@ -1,7 +1,7 @@
 //! What the course adds to `cuda_std`.
 //!
-//! Kernels use [`warp`], [`half`], [`tensor`], [`hopper`], [`for_types`], [`launch_bounds`] and
-//! [`requires!`]. On the host everything compiles, so that editors and clippy work, and nothing runs.
+//! Kernels use [`safe`], [`warp`], [`half`], [`tensor`], [`hopper`], [`for_types`], [`launch_bounds`]
+//! and [`requires!`]. On the host everything compiles, so that editors and clippy work, and nothing runs.
 //!
 //! The feature `runtime` adds what `cuda_std` expects a compiler to supply. Only the copy that
 //! `kernel-builder` makes has it, and all device code can name that copy `kernel_runtime`.
@@ -65,6 +65,7 @@ pub mod note;
 #[cfg(all(target_os = "cuda", feature = "runtime"))]
 #[doc(hidden)]
 pub mod runtime;
+pub mod safe;
 #[cfg_attr(not(target_os = "cuda"), allow(unused))]
 pub mod tensor;
 pub mod warp;

@@ -6,6 +6,7 @@ use crate::occupancy::Multiprocessor;
 use crate::ptx::{self, File, Function, Operand, Space, Statement, Variable};
 use crate::shape::Dim3;
 use crate::{limits, names};
+use kernel_abi::contract::Clause;
 use kernel_abi::header::{self, Header, Passing};
 use kernel_abi::layout::Layout;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,6 +36,8 @@ pub struct Kernel {
     pub signature: Option<Vec<RustParameter>>,
     /// Each type within that signature that has no `repr(C)`, after its parameter's line.
     pub loose_types: Vec<(u32, String)>,
+    /// What a launch must meet, if it is a safe kernel.
+    pub contract: Option<Vec<Clause>>,
     /// The size of the shared statics that it uses.
     pub shared_bytes: u64,
     pub max_threads: Option<u64>,
@@ -160,6 +163,7 @@ impl Interface {
                 parameters: function.parameters.iter().map(parameter).collect(),
                 signature,
                 loose_types: in_rust.map(|kernel| kernel.loose_types.clone()).unwrap_or_default(),
+                contract: in_rust.and_then(|kernel| kernel.contract.clone()),
                 shared_bytes: used.iter().fold(0, |end: u64, (_, v)| match v.is_extern {
                     true => end,
                     false => (end.next_multiple_of(v.align) + v.bytes).min(1 << 60),

@@ -151,7 +151,9 @@ impl Module {
         }
         let kernel = self.interface.kernel(kernel)?;
         kernel.check_arguments(arguments)?;
-        if let Some(refusal) = config.refusal(kernel, &kernel.simulated_multiprocessor()) {
+        let refusal = config.refusal(kernel, &kernel.simulated_multiprocessor());
+        let breach = || kernel.breach(config, arguments.iter().map(Vec::as_slice));
+        if let Some(refusal) = refusal.or_else(breach) {
             return Ok(Outcome { findings: vec![refusal], ..Outcome::default() });
         }
         let mut reached =

@@ -8,6 +8,7 @@ mod alu;
 pub mod arguments;
 mod builds;
 mod check;
+mod contract;
 mod counters;
 mod decode;
 mod error;

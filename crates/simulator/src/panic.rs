@@ -56,6 +56,11 @@ impl PanicRecord {
                 "on a GPU this would wrap round silently; reorder the arithmetic or use a wider type, \
                  or say `wrapping_add` and the like where you mean it",
             ),
+            Some(message) if message.contains("of the block") && message.contains("barrier") => (
+                message,
+                "every thread must make the same calls of `sync`, `sum`, `max` and `min`: \
+                 move this out of its branch, and let spare threads return only after it",
+            ),
             Some(message) => (
                 message,
                 "a kernel panics for the same reasons as other Rust; check this line's inputs",

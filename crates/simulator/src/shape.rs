@@ -1,6 +1,6 @@
 //! The shape of a launch, and the rules for it that every GPU shares.
 
-use crate::finding::{Finding, Kind};
+use crate::finding::Finding;
 use crate::interface::Kernel;
 use crate::limits;
 use crate::occupancy::Multiprocessor;
@@ -156,11 +156,7 @@ impl LaunchConfig {
     /// shared memory depends on the `card`.
     pub fn refusal(&self, kernel: &Kernel, card: &Multiprocessor) -> Option<Finding> {
         let (message, help) = self.fault(kernel, card)?;
-        Some(
-            Finding::new(Kind::Launch, message, kernel.location.clone())
-                .label("this kernel was not launched")
-                .help(help),
-        )
+        Some(kernel.not_launched(message, help))
     }
 
     fn fault(&self, kernel: &Kernel, card: &Multiprocessor) -> Option<(String, &'static str)> {

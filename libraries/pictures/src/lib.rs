@@ -2,6 +2,10 @@
 
 #![warn(missing_docs)]
 
+mod blur;
+
+pub use blur::blur_on_cpu;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use course::grouped;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};

@@ -51,6 +51,10 @@ pub fn run(root: &Path, directive: &str) -> Result<Rerun> {
         let command = format!("the check of {lab}, on {file}");
         return Ok(Rerun { command, device: None, text: transcripts::judged(arguments)? });
     }
+    if let Some(file) = directive.strip_prefix("rejected ") {
+        let command = format!("the compiler, on {file}");
+        return Ok(Rerun { command, device: None, text: lab::run::complaint(Path::new(file))? });
+    }
     let (recipe, title) = plan(root, directive)?;
     let scratch = lab::checker::scratch_dir()?;
     let (folder, _lock) = match &recipe.project {

@@ -1,6 +1,6 @@
 //! Reads the notes that `kernel-support`'s macros leave in the IR.
 
-use super::{between, edit_lines, exports, types, unescape};
+use super::{between, edit_lines, exports, safe, types, unescape};
 use crate::architecture::{self, ARCHITECTURES};
 use crate::compile::Compiled;
 use crate::diagnostics::Loose;
@@ -40,7 +40,7 @@ impl Notes {
         }
         if header.kernels.is_empty() {
             return Err(Error::Compile(format!(
-                "error: {file} holds no kernel\n  = help: a kernel is a `pub unsafe fn` with `#[kernel]` above it"
+                "error: {file} holds no kernel\n  = help: a kernel is a `pub fn` or a `pub unsafe fn`, with `#[kernel]` above it"
             )));
         }
         header
@@ -60,6 +60,8 @@ impl Notes {
             .retain(|constant| ir.contains(&format!("\n{}{} = ", exports::PREFIX, constant.name)));
         header.constants.sort();
         header.constants.dedup_by(|later, first| later.name == first.name);
+        let atomics = header.kernels.iter().try_for_each(safe::check_atomics);
+        atomics.map_err(|refusal| refusal.into_error(&compiled.root))?;
         types::name_for_the_host(&mut header, compiled);
         Ok(Self { header, bounds, architecture: newest })
     }

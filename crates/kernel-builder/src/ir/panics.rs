@@ -1,8 +1,8 @@
 //! Keeping `core::fmt`, which is thousands of instructions, out of the way to a panic.
 
-use super::{declared, demangled, first_symbol, symbol_at};
+use super::{declared, demangled, first_symbol, reach};
 use kernel_abi::symbol;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 const FORMATTER: &str = concat!("@", symbol!(panic_text));
 const BOUNDS_CHECK: &str = concat!("@", symbol!(bounds_check));
@@ -42,32 +42,10 @@ pub(super) fn drop_unused_formatter(ir: &str) -> String {
 }
 
 fn reached_without_formatter(ir: &str) -> HashSet<&str> {
-    let uses = uses(ir);
-    let mut pending: Vec<&str> =
-        uses.keys().copied().filter(|symbol| symbol.starts_with(ENTRY_PREFIX)).collect();
-    let mut reached = HashSet::new();
-    while let Some(symbol) = pending.pop() {
-        if symbol != FORMATTER && reached.insert(symbol) {
-            pending.extend(uses.get(symbol).into_iter().flatten());
-        }
-    }
-    reached
-}
-
-/// The symbols that each function and global names.
-fn uses(ir: &str) -> HashMap<&str, Vec<&str>> {
-    let mut uses: HashMap<&str, Vec<&str>> = HashMap::new();
-    let mut owner = "";
-    for line in ir.lines() {
-        let mut symbols = line.match_indices('@').map(|(at, _)| symbol_at(&line[at..]));
-        if line.starts_with("define ") || line.starts_with('@') {
-            owner = symbols.next().unwrap_or_default();
-        } else if !line.starts_with(' ') {
-            continue;
-        }
-        uses.entry(owner).or_default().extend(symbols);
-    }
-    uses
+    let mut uses = reach::uses(ir);
+    uses.remove(FORMATTER);
+    let entries = uses.keys().copied().filter(|symbol| symbol.starts_with(ENTRY_PREFIX));
+    reach::reached(&uses, entries.collect())
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! What `llc` or the driver would fail on, found first so that it gets a message at its line.
 
-use super::{Notes, declared, demangled, lines, pointers, symbol_at};
+use super::{Notes, declared, demangled, lines, pointers, safe, symbol_at};
 use crate::diagnostics::Refusal;
 
 /// The functions that the driver itself supplies.
@@ -14,7 +14,8 @@ type Fault<'i> = (Option<&'i str>, String, &'static str);
 pub(super) fn check(ir: &str, sources: &[&str], notes: &Notes) -> Result<(), Refusal> {
     let fault = (undefined(ir).or_else(|| write_to_constant(ir)))
         .or_else(|| shared_address_in_a_static(ir))
-        .or_else(|| too_much_constant(notes));
+        .or_else(|| too_much_constant(notes))
+        .or_else(|| barrier_in_a_safe_kernel(ir, notes));
     refuse(fault, ir, sources, notes)
 }
 
@@ -69,6 +70,13 @@ fn shared_address_in_a_static(ir: &str) -> Option<Fault<'_>> {
     let title =
         "a static cannot hold the address of shared memory, which each block has its own of";
     Some((first_use(ir, symbol_at(holder)), title.into(), "take the address inside the kernel"))
+}
+
+fn barrier_in_a_safe_kernel<'i>(ir: &'i str, notes: &Notes) -> Option<Fault<'i>> {
+    let instruction = safe::other_barrier(ir, &notes.header.kernels)?;
+    let title = "a safe kernel cannot use this barrier, which does not count who comes";
+    let help = "take a `Block` and call `block.sync`, or make the kernel an `unsafe fn`";
+    Some((Some(instruction), title.into(), help))
 }
 
 fn too_much_constant(notes: &Notes) -> Option<Fault<'static>> {

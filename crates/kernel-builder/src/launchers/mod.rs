@@ -5,6 +5,7 @@ mod twins;
 use crate::builder::{Flavour, Ptx};
 use crate::error::Result;
 use crate::paths::write;
+use kernel_abi::contract::Clause;
 use kernel_abi::header::{Header, Kernel, Parameter, Passing, Static};
 use std::path::{Path, PathBuf};
 use twins::HostTypes;
@@ -60,13 +61,24 @@ pub mod r#{name} {{
 fn launcher(kernel: &Kernel, header: &Header, types: &HostTypes) -> String {
     let Kernel { name, file, .. } = kernel;
     let (declarations, arguments): (String, String) =
-        kernel.parameters.iter().map(|each| parameter(each, header, types)).unzip();
+        kernel.parameters.iter().map(|each| parameter(each, kernel, header, types)).unzip();
     // The kernel may have parameters of these names itself.
     let free_name = |wanted: &str| match kernel.parameters.iter().any(|p| p.name == wanted) {
         true => format!("{wanted}_"),
         false => wanted.to_owned(),
     };
     let (stream, config) = (free_name("stream"), free_name("config"));
+    if kernel.contract.is_some() {
+        return format!(
+            "
+    /// Queues the kernel `{name}` from `{file}`, if the launch meets its contract.
+    #[allow(clippy::too_many_arguments, clippy::single_range_in_vec_init)]
+    pub fn r#{name}({stream}: &::gpu::Stream, {config}: ::gpu::LaunchConfig{declarations}) -> ::gpu::Result<()> {{
+        ::gpu::__launch_safe_kernel!({stream}, CODE, {name:?}, {config}, [{arguments}])
+    }}
+"
+        );
+    }
     format!(
         "
     /// Queues the kernel `{name}` from `{file}`.
@@ -82,9 +94,23 @@ fn launcher(kernel: &Kernel, header: &Header, types: &HostTypes) -> String {
 }
 
 /// The parameter as the launcher declares it, and as it passes it on.
-fn parameter(parameter: &Parameter, header: &Header, types: &HostTypes) -> (String, String) {
+fn parameter(
+    parameter: &Parameter,
+    kernel: &Kernel,
+    header: &Header,
+    types: &HostTypes,
+) -> (String, String) {
     let (name, element) = (&parameter.name, types.name(&parameter.element));
+    let is_matrix = kernel.contract.iter().flatten().any(|it| *it == Clause::Matrix(name.clone()));
     let (ty, argument) = match parameter.passing {
+        // A matrix's rows and columns come with its buffer.
+        Passing::Value if name.contains('.') => return Default::default(),
+        Passing::Slice { writable } if is_matrix => (
+            format!("({}, (usize, usize))", buffer(element, writable)),
+            format!(
+                "::gpu::Arg::slice(r#{name}.0), ::gpu::Arg::value(r#{name}.1.0), ::gpu::Arg::value(r#{name}.1.1)"
+            ),
+        ),
         Passing::Value => {
             (element.to_owned(), value(&format!("r#{name}"), &parameter.element, header))
         }

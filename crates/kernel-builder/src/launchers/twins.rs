@@ -84,9 +84,8 @@ impl HostTypes {
         #[derive(Debug, Clone, Copy, PartialEq)]
         #[repr(C, {placing})]
         pub struct {name} {{ {members}}}
-        // SAFETY: it holds only numbers, and its padding is spelt out.
-        unsafe impl ::gpu::bytemuck::Zeroable for {name} {{}}
-        unsafe impl ::gpu::bytemuck::Pod for {name} {{}}
+        // It holds only numbers, and its padding is spelt out.
+        ::gpu::__plain_twin!({name});
         impl ::core::default::Default for {name} {{ fn default() -> Self {{ ::gpu::bytemuck::Zeroable::zeroed() }} }}
 "
         );

@@ -20,6 +20,8 @@ pub mod patterns;
 pub mod printing;
 #[path = "../protocols.rs"]
 pub mod protocols;
+#[path = "../safe.rs"]
+pub mod safe;
 #[path = "../sm_90a.rs"]
 pub mod sm_90a;
 #[path = "../special.rs"]

@@ -12,6 +12,7 @@ mod not_finite;
 mod protocols;
 mod recorded;
 mod refused;
+mod safe;
 mod special;
 mod tensor;
 mod toolchain;
@@ -40,6 +41,7 @@ fn main() -> Result<ExitCode> {
     recorded::add(&mut suite);
     hopper::add(&mut suite);
     refused::add(&mut suite);
+    safe::add(&mut suite);
     crates::add(&mut suite);
     types::add(&mut suite);
     halves::add(&mut suite);

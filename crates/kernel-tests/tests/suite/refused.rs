@@ -9,7 +9,7 @@ use testing::Suite;
 const REFUSED: &[(&str, &str, &[&str])] = &[
     ("type_error", "#[kernel]\npub unsafe fn k(out: *mut f32) {\n    *out = 1.0f64;\n}", &["error[E0308]: mismatched types", "k.rs:4:12"]),
     ("mutable_slice", "#[kernel]\npub unsafe fn k(out: &mut [f32]) {}", &["cannot take `&mut`", "k.rs:3:"]),
-    ("safe_kernel", "#[kernel]\npub fn k() {}", &["must be an `unsafe fn`", "k.rs:3:"]),
+    ("pointer_without_unsafe", "#[kernel]\npub fn k(out: *mut f32) {}", &["must be an `unsafe fn`", "k.rs:3:"]),
     ("result", "#[kernel]\npub unsafe fn k() -> u32 { 1 }", &["cannot return a value", "k.rs:3:"]),
     ("no_kernel", "pub fn k() {}", &["holds no kernel"]),
     ("shared_initialiser", "#[address_space(shared)]\nstatic mut TILE: [f32; 8] = [0.0; 8];\n#[kernel]\npub unsafe fn k(out: *mut f32) { *out = TILE[1]; }", &["`TILE` has an initial value", "k.rs:3"]),

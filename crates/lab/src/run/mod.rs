@@ -7,6 +7,7 @@ mod program;
 mod report;
 
 pub use execute::{Ran, execute};
+pub use program::complaint;
 pub use report::preview;
 pub use simulator::arguments::{Array, Number, Value, parse_dim};
 

@@ -21,13 +21,11 @@ fn config_for(len: usize) -> Result<LaunchConfig, Box<dyn Error>> {
 }
 
 fn saxpy(device: &Device, a: f32, x: &[f32], y: &[f32]) -> Result<Vec<f32>, Box<dyn Error>> {
-    assert_eq!(x.len(), y.len(), "x and y must be equally long");
     let stream = device.default_stream();
     let config = config_for(x.len())?;
     let x = stream.clone_htod(x)?;
     let mut y = stream.clone_htod(y)?;
-    // SAFETY: the launch is along x, and the buffers are equally long.
-    unsafe { kernels::saxpy(&stream, config, a, &x, &mut y)? };
+    kernels::saxpy(&stream, config, a, &x, &mut y)?;
     Ok(stream.clone_dtoh(&y)?)
 }
 // ANCHOR_END: host

@@ -139,7 +139,10 @@ impl Block {
             return Err(Stop::Reported);
         }
         if launch.options.checks {
-            self.check_barrier(launch);
+            // A safe kernel's barriers may be reached from anywhere, and count the threads themselves.
+            if !launch.is_safe {
+                self.check_barrier(launch);
+            }
             self.common.order.barrier();
         }
         self.tally_votes(launch);

@@ -57,6 +57,8 @@ struct Launch<'a> {
     shared_slots: Vec<Option<Slot>>,
     shared_bytes: usize,
     panic_record: Option<u64>,
+    /// Whether it is a safe kernel.
+    is_safe: bool,
     /// Whether `volatile` accesses are taken for the atomics that C programmers use them as.
     volatile_is_atomic: bool,
     has_proxy_fence: bool,
@@ -121,6 +123,7 @@ impl<'a> Launch<'a> {
         Self {
             buffers: Buffers::new(module, kernel, memory, arguments, &shared_slots),
             views: Views::new(kernel, memory, arguments),
+            is_safe: kernel.contract.is_some(),
             panic_record: module.address_of(PanicRecord::SYMBOL),
             // In Rust a volatile access races like any other; beside a fence it is meant as a flag.
             volatile_is_atomic: has_fence || kernel.signature.is_none(),
