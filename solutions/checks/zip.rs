@@ -1,16 +1,10 @@
+#[path = "common/fading.rs"]
+mod fading;
+
 use anyhow::Result;
 use gpu::Arg;
-use judge::{Answer, SIZES, random};
+use judge::Answer;
 
 pub fn check(answer: &Answer) -> Result<()> {
-    let stream = &answer.stream;
-    for (len, share) in answer.lengths().into_iter().zip(random(3, SIZES.len(), 0.05..0.45)) {
-        let (a, b) = (random(1, len, 1.0..9.0), random(2, len, 1.0..9.0));
-        let expected: Vec<f32> =
-            a.iter().zip(&b).map(|(a, b)| (1.0 - share) * a + share * b).collect();
-        let (a, b, output) = (stream.clone_htod(&a)?, stream.clone_htod(&b)?, stream.alloc(len)?);
-        let arguments = [Arg::slice(&a), Arg::slice(&b), Arg::value(share), Arg::pointer(&output)];
-        answer.expect(len, &arguments, &output, &expected, 1e-5)?;
-    }
-    Ok(())
+    fading::check(answer, |output| Arg::pointer(output))
 }

@@ -276,6 +276,21 @@ mod pipeline;
 #[path = "../../checks/pipeline.rs"]
 mod pipeline_check;
 
+#[path = "../../checks/safe_zip.rs"]
+mod safe_zip_check;
+
+#[path = "../../checks/safe_stencil.rs"]
+mod safe_stencil_check;
+
+#[path = "../../checks/safe_dot.rs"]
+mod safe_dot_check;
+
+#[path = "../../checks/hunt_hole.rs"]
+mod hunt_hole_check;
+
+#[path = "../../checks/mirror_pairs.rs"]
+mod mirror_pairs_check;
+
 use crate::{Reference, load};
 
 #[rustfmt::skip]
@@ -350,4 +365,9 @@ pub const REFERENCES: &[Reference] = &[
     ("split", |trial| split_check::check(trial, split::split)),
     ("combine", |trial| combine_check::check(trial, combine::combine)),
     ("pipeline", |trial| pipeline_check::check(trial, pipeline::pipeline)),
+    ("safe_zip", |trial| safe_zip_check::check(&load(trial, "safe_zip", &crate::ptx::safe_zip::CODE)?)),
+    ("safe_stencil", |trial| safe_stencil_check::check(&load(trial, "safe_stencil", &crate::ptx::safe_stencil::CODE)?)),
+    ("safe_dot", |trial| safe_dot_check::check(&load(trial, "safe_dot", &crate::ptx::safe_dot::CODE)?)),
+    ("hunt_hole", |trial| hunt_hole_check::check(&load(trial, "hunt_hole", &crate::ptx::hunt_hole::CODE)?)),
+    ("mirror_pairs", |trial| mirror_pairs_check::check(&load(trial, "mirror_pairs", &crate::ptx::mirror_pairs::CODE)?)),
 ];
