@@ -1,4 +1,4 @@
-//! Safe kernels that are wrong on purpose. Each ends in a clean panic.
+//! Safe kernels that are wrong on purpose, and so end in a clean panic.
 // The book shows findings in these kernels.
 
 #![forbid(unsafe_code)]
@@ -10,15 +10,24 @@ use kernel_support::safe::{Block, PerBlock, PerThread, Tile};
 const BLOCK: usize = 64;
 
 // ANCHOR: early_return
-/// Hands each number to the thread before, round the block. But spare threads leave too soon.
+/// Writes 0, 1, 2, …, each from a cell that the thread at the block's other end filled.
 #[kernel]
 pub fn early_return(output: PerThread<u32>, block: Block<BLOCK>, tile: Tile<u32, 1, BLOCK>) {
     let Some(slot) = output.slot() else { return };
-    let filled = block.fill(tile, |_, column| column as u32);
+    let filled = block.fill(tile, |_, column| (BLOCK - 1 - column) as u32);
     let ready = block.sync(filled);
-    slot.set(ready[0][(block.x() + 1) % BLOCK]);
+    slot.set(ready[0][BLOCK - 1 - block.x()]);
 }
 // ANCHOR_END: early_return
+
+/// `early_return`, mended: spare threads leave only after the barrier.
+#[kernel]
+pub fn late_return(output: PerThread<u32>, block: Block<BLOCK>, tile: Tile<u32, 1, BLOCK>) {
+    let filled = block.fill(tile, |_, column| (BLOCK - 1 - column) as u32);
+    let ready = block.sync(filled);
+    let Some(slot) = output.slot() else { return };
+    slot.set(ready[0][BLOCK - 1 - block.x()]);
+}
 
 // ANCHOR: barrier_in_a_branch
 /// Counts the block's even threads. But only those come to be counted.

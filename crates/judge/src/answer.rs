@@ -93,7 +93,7 @@ impl<'a> Answer<'a> {
                 |(_, text): &(&str, &str)| !text.lines().any(|line| line.trim() == FORBID);
             ensure!(
                 kernel.contract.is_some(),
-                "`{name}` is still an `unsafe fn`. Make it a safe one, which takes ({})",
+                "`{name}` is still an `unsafe fn`. Make it a safe one, which takes ({}), and any shared memory that it needs",
                 wanted.join(", ")
             );
             ensure!(

@@ -85,7 +85,12 @@ impl Kernel {
                 }
                 _ => None,
             };
-            clauses.iter().find_map(of_clause).unwrap_or_else(|| parameter.rust_type())
+            clauses.iter().find_map(of_clause).unwrap_or_else(|| {
+                match self.contract.is_some() && parameter.is_writable {
+                    true => format!("&[Atomic{}]", element.to_uppercase().replace("SIZE", "size")),
+                    false => parameter.rust_type(),
+                }
+            })
         };
         let block = clauses.iter().find_map(|clause| match clause {
             Clause::Block([x, 1]) => Some(format!("Block<{x}>")),
