@@ -5,7 +5,7 @@ use gpu::{Buffer, Device, LaunchConfig, SimOptions, Stream};
 
 // ANCHOR: launch
 /// Launches `double`, if that is sound.
-fn double(
+fn launch_double(
     stream: &Stream,
     config: LaunchConfig,
     input: &Buffer<f32>,
@@ -31,7 +31,7 @@ fn main() -> Result<()> {
     // ANCHOR: tries
     for config in [LaunchConfig::new(1, 4), LaunchConfig::new(1, 2), LaunchConfig::new(1, (4, 2))] {
         print!("a block of {}: ", config.block_dim);
-        match double(&stream, config, &input, &mut output) {
+        match launch_double(&stream, config, &input, &mut output) {
             Ok(()) => println!("{:?}", stream.clone_dtoh(&output)?),
             Err(refusal) => println!("{refusal}"),
         }
@@ -57,6 +57,7 @@ mod device {
     /// As for `Output::new`.
     #[kernel]
     pub unsafe fn double_entry(input: &[f32], start: *mut f32, len: usize) {
+        // SAFETY: whoever launches this has made the same promises.
         let output = unsafe { Output::new(start, len) };
         double(input, output);
     }

@@ -4,7 +4,7 @@
 #![forbid(unsafe_code)]
 
 use anyhow::{Result, ensure};
-use gpu::{Choice, Device, LaunchConfig};
+use gpu::{Choice, Device, LaunchConfig, SimOptions};
 
 const BLOCK: u32 = 256;
 
@@ -13,6 +13,7 @@ fn main() -> Result<()> {
     let heights = vec![0.5; 1000];
 
     let (chosen, _) = Device::choose(Choice::from_env()?)?;
+    chosen.set_sim_options(SimOptions::checked());
     let stream = chosen.default_stream();
     let device_widths = stream.clone_htod(&widths)?;
     let device_heights = stream.clone_htod(&heights)?;

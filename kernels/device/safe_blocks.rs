@@ -3,11 +3,13 @@
 
 #![forbid(unsafe_code)]
 
+// ANCHOR: imports
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use cuda_std::{GpuFloat, kernel};
+use cuda_std::{GpuFloat, kernel, thread};
 use kernel_support::launch_bounds;
 use kernel_support::safe::{Bins, Block, Matrix, Tile, grid_stride};
 use kernel_support::safe::{PerBlock, PerCell, PerRow, PerThread, PerTile};
+// ANCHOR_END: imports
 
 // ANCHOR: row_sums
 /// Adds up each row, with a block for each.
@@ -55,7 +57,7 @@ const RUN: usize = 64;
 /// Reverses each run of 64 numbers. Past the input's end, a run holds zeros.
 #[kernel]
 pub fn reverse(input: &[u32], output: PerThread<u32>, block: Block<RUN>, tile: Tile<u32, 1, RUN>) {
-    let first = cuda_std::thread::block_idx_x() as usize * RUN;
+    let first = thread::block_idx_x() as usize * RUN;
     let filled = block.fill(tile, |_, column| input.get(first + column).copied().unwrap_or(0));
     let ready = block.sync(filled);
     if let Some(slot) = output.slot() {
@@ -65,10 +67,10 @@ pub fn reverse(input: &[u32], output: PerThread<u32>, block: Block<RUN>, tile: T
 }
 // ANCHOR_END: reverse
 
+// ANCHOR: transpose
 /// The side of every square tile.
 const SIDE: usize = 32;
 
-// ANCHOR: transpose
 /// Turns rows into columns, through a tile whose rows are padded so that a column is in 32 banks.
 #[kernel(requires(input.rows() == output.columns(), input.columns() == output.rows()))]
 pub fn transpose(
@@ -104,8 +106,8 @@ pub fn product(
     mut b_tile: Tile<f32, SIDE, SIDE>,
 ) {
     // Where the block's tile of C starts.
-    let top = cuda_std::thread::block_idx_y() as usize * SIDE;
-    let left = cuda_std::thread::block_idx_x() as usize * SIDE;
+    let top = thread::block_idx_y() as usize * SIDE;
+    let left = thread::block_idx_x() as usize * SIDE;
 
     let mut accumulator = 0.0;
     for start in (0..a.columns()).step_by(SIDE) {

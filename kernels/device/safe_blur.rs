@@ -2,8 +2,10 @@
 
 #![forbid(unsafe_code)]
 
+// ANCHOR: imports
 use cuda_std::kernel;
 use kernel_support::safe::{Matrix, PerCell};
+// ANCHOR_END: imports
 
 // ANCHOR: helpers
 /// The window reaches this many pixels each way from its middle.

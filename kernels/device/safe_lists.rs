@@ -5,8 +5,11 @@
 #![forbid(unsafe_code)]
 
 use cuda_std::kernel;
-use kernel_support::safe::{GridStride, PerThread, Update};
+use kernel_support::safe::PerThread;
 // ANCHOR_END: imports
+// ANCHOR: more_imports
+use kernel_support::safe::{GridStride, Update};
+// ANCHOR_END: more_imports
 
 // ANCHOR: double
 /// Doubles any number of numbers, one a thread.

@@ -6,7 +6,7 @@ use cuda_std::kernel;
 use kernel_support::safe::{PerThread, Slot};
 
 // ANCHOR: kernel
-/// Anything that hands a value to another thread, such as a lock in a static, asks for `Send`.
+/// Whatever hands a value to another thread asks, as this does, that it be `Send`.
 fn hand_over(_: impl Send) {}
 
 #[kernel]

@@ -107,6 +107,31 @@ pub fn add(suite: &mut Suite) {
         let bytes = stream.clone_htod(&[1])?;
         refused(tally(stream, config, &bytes, &mut stream.alloc(256)?), "the kernel reads `counts`")
     });
+    suite.on_both("buffers::a_copy_of_leftovers_fills_nothing", |device| {
+        let (stream, config) = (&device.default_stream(), LaunchConfig::new(1, 8));
+        let (mut copy, mut output) = (stream.alloc(8)?, stream.alloc(8)?);
+        stream.memcpy_dtod(&stream.alloc(8)?, &mut copy)?;
+        refused(double(stream, config, &copy, &mut output), "the kernel reads `input`")?;
+        let mut half_filled = stream.alloc(8)?;
+        stream.memset_zeros(&mut half_filled.slice_mut(4..8)?)?;
+        stream.memcpy_dtod(&half_filled, &mut copy)?;
+        refused(double(stream, config, &copy, &mut output), "the kernel reads `input`")?;
+        double(stream, config, &copy.slice(4..8)?, &mut output.slice_mut(0..4)?)?;
+        Ok(stream.synchronize()?)
+    });
+    suite.on_both("buffers::a_graph_fills_them_only_when_it_is_launched", |device| {
+        let (stream, other, len) = (&device.new_stream()?, &device.new_stream()?, len(device));
+        let (ones, config) = (stream.clone_htod(&vec![1.0; len])?, ops::each(len));
+        let (mut twos, mut fours) = (stream.alloc(len)?, stream.alloc(len)?);
+        assert!(stream.capture(|graph| graph.memset_zeros(&mut twos)).is_err());
+        let graph = stream.capture(|graph| double(graph, config, &ones, &mut twos))?;
+        refused(double(other, config, &twos, &mut fours), "the kernel reads `input`")?;
+        // SAFETY: its buffers are still there.
+        unsafe { graph.launch()? };
+        double(other, config, &twos, &mut fours)?;
+        assert!(other.clone_dtoh(&fours)?.iter().all(|number| *number == 4.0));
+        Ok(())
+    });
     suite.on_both("buffers::a_matrix_has_the_size_that_it_says", |device| {
         let stream = &device.default_stream();
         let mut sums = stream.alloc(2)?;

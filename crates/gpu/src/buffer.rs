@@ -38,7 +38,7 @@ pub struct View<'a, T> {
     pub(crate) device: &'a Device,
     pub(crate) address: u64,
     pub(crate) len: usize,
-    pub(crate) usage: &'a Usage,
+    pub(crate) usage: &'a Arc<Usage>,
     element: PhantomData<T>,
 }
 

@@ -173,7 +173,12 @@ impl Stream {
     ) -> Result<()> {
         let (from, to) = (from.as_view(), to.as_view());
         let source = self.check_copy(&from, to.len, Access::Read)?;
-        let target = self.check_copy(&to, from.len, Access::Write)?;
+        // Only what had been written in the one counts as written in the other.
+        let written = from.usage.written_part(&from.addresses());
+        let [start, end] = [written.start, written.end].map(|at| to.address + (at - source));
+        self.device().check_owns(|| "the buffer".into(), to.device.identity())?;
+        to.usage.enter(self, Access::Write, start..end)?;
+        let target = to.address;
         let bytes = from.len * size_of::<T>();
         match self.target()? {
             Target::Cuda(gpu, stream) => gpu.copy(stream, target, source, bytes)?,

@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::module::Module;
 use crate::stream::{Stream, Target};
+use crate::usage::Use;
 use crate::{LaunchConfig, cuda, lock};
 use std::ops::Range;
 use std::sync::Arc;
@@ -18,12 +19,34 @@ pub(crate) struct Launch {
     pub given: Vec<Range<u64>>,
 }
 
+/// What a stream gathers while it is capturing.
+#[derive(Default)]
+pub(crate) struct Captured {
+    pub launches: Vec<Launch>,
+    uses: Vec<Use>,
+}
+
+impl Captured {
+    /// Many launches use the same few buffers, and each is kept once.
+    pub fn add_use(&mut self, new: Use) {
+        let is_same = |old: &Use| {
+            Arc::ptr_eq(&old.usage, &new.usage)
+                && old.access == new.access
+                && old.addresses == new.addresses
+        };
+        if !self.uses.iter().rev().any(is_same) {
+            self.uses.push(new);
+        }
+    }
+}
+
 /// See [`Stream::capture`].
 pub struct Graph {
     stream: Stream,
     /// A GPU's driver has its own form. It comes first so that it goes before the modules do.
     built: Option<cuda::Graph>,
     launches: Vec<Launch>,
+    uses: Vec<Use>,
 }
 
 impl Stream {
@@ -37,12 +60,12 @@ impl Stream {
         let (mut recorder, captured) = (self.clone(), Arc::default());
         recorder.captured = Some(Arc::clone(&captured));
         work(&recorder)?;
-        let launches = std::mem::take(&mut *lock(&captured));
+        let Captured { launches, uses } = std::mem::take(&mut *lock(&captured));
         let built = match self.target()? {
             Target::Cuda(gpu, _) => Some(gpu.build_graph(&launches)?),
             Target::Sim(_) => None,
         };
-        Ok(Graph { stream: self.clone(), built, launches })
+        Ok(Graph { stream: self.clone(), built, launches, uses })
     }
 }
 
@@ -51,8 +74,11 @@ impl Graph {
     ///
     /// # Safety
     /// A graph holds bare addresses, so every buffer that was given to a launch must still be there.
-    /// Nor does it wait for other streams, even for its safe kernels: order those yourself.
+    /// It borrows none of them, so no other thread of the host may be using one meanwhile.
     pub unsafe fn launch(&self) -> Result<()> {
+        for Use { usage, access, addresses } in &self.uses {
+            usage.enter(&self.stream, *access, addresses.clone())?;
+        }
         match (self.stream.target()?, &self.built) {
             (Target::Cuda(gpu, stream), Some(built)) => unsafe { gpu.launch_graph(stream, built) },
             _ => self.launches.iter().try_for_each(|launch| self.stream.queue(launch.clone())),

@@ -117,7 +117,7 @@ pub struct Arg<'a> {
 pub(crate) struct Lent<'a> {
     pub device: &'a Device,
     pub addresses: Range<u64>,
-    pub usage: &'a Usage,
+    pub usage: &'a Arc<Usage>,
 }
 
 impl<'a> Arg<'a> {

@@ -3,7 +3,7 @@
 use crate::buffer::{Buffer, DeviceSlice, Source, View};
 use crate::device::{Backend, Device};
 use crate::error::{Error, Result};
-use crate::graph::Launch;
+use crate::graph::{Captured, Launch};
 use crate::log::Activity;
 use crate::module::{Arg, Loaded, Module};
 use crate::usage::Access;
@@ -26,7 +26,7 @@ pub struct Stream {
     pub(crate) number: usize,
     is_pooled: bool,
     /// Where launches go, in place of the queue, while a graph is being captured.
-    pub(crate) captured: Option<Arc<Mutex<Vec<Launch>>>>,
+    pub(crate) captured: Option<Arc<Mutex<Captured>>>,
 }
 
 pub(crate) enum Target<'s> {
@@ -180,7 +180,7 @@ impl Stream {
         let launch =
             Launch { module: module.clone(), name: name.to_owned(), config, parameters, given };
         match &self.captured {
-            Some(captured) => lock(captured).push(launch),
+            Some(captured) => lock(captured).launches.push(launch),
             None => self.queue(launch)?,
         }
         Ok(())

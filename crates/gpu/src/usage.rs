@@ -8,8 +8,8 @@ use crate::lock;
 use crate::stream::Stream;
 use smallvec::SmallVec;
 use std::ops::Range;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 /// What some work does with a buffer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +19,13 @@ pub(crate) enum Access {
     Write,
     /// It may write, through a borrow that other threads of the host may share.
     MayWrite,
+}
+
+/// What one launch in a graph does with one buffer.
+pub(crate) struct Use {
+    pub usage: Arc<Usage>,
+    pub access: Access,
+    pub addresses: Range<u64>,
 }
 
 #[derive(Default)]
@@ -59,13 +66,14 @@ impl Usage {
         self.is_exposed.store(true, Relaxed);
     }
 
-    /// Whether some of these addresses have certainly never been written.
-    pub fn is_blank(&self, addresses: &Range<u64>) -> bool {
-        let covers =
-            |written: &Range<u64>| written.start <= addresses.start && addresses.end <= written.end;
-        !addresses.is_empty()
-            && !self.is_exposed.load(Relaxed)
-            && !lock(&self.state).written.as_ref().is_some_and(covers)
+    /// The part of these addresses outside which nothing has ever been written.
+    pub fn written_part(&self, addresses: &Range<u64>) -> Range<u64> {
+        if self.is_exposed.load(Relaxed) {
+            return addresses.clone();
+        }
+        let written = lock(&self.state).written.clone().unwrap_or_default();
+        let within = |address: u64| address.clamp(addresses.start, addresses.end);
+        within(written.start)..within(written.end)
     }
 
     /// From now on, streams take their turns with it.
@@ -73,8 +81,12 @@ impl Usage {
         lock(&self.state).is_guarded = true;
     }
 
-    /// Notes work that `stream` is about to queue, and makes it wait for whatever it must.
+    /// Notes work that `stream` is about to queue, and makes it wait for whatever it must. A capture
+    /// queues nothing: its graph does this each time that it is launched.
     pub fn enter(&self, stream: &Stream, access: Access, addresses: Range<u64>) -> Result<()> {
+        if stream.is_capturing() {
+            return Ok(());
+        }
         let mut state = lock(&self.state);
         let State { is_guarded, writers, readers, written } = &mut *state;
         if access != Access::Read && !addresses.is_empty() {
@@ -83,8 +95,6 @@ impl Usage {
         }
         let is_in = |streams: &[Stream]| streams.iter().any(|it| it.number == stream.number);
         match access {
-            // Nothing is queued, and whoever launches the graph vouches for its order.
-            _ if stream.is_capturing() => return Ok(()),
             _ if !*is_guarded => {}
             Access::Read if is_in(readers) => return Ok(()),
             Access::Read => {

@@ -83,6 +83,10 @@ fn check_signature(function: &ItemFn) -> Result<()> {
         };
         return Err(Error::new_spanned(returned, message));
     }
+    if let Some(lifetime) = signature.generics.lifetimes().next() {
+        let message = "a kernel cannot name a lifetime. To swap two tiles, write `(a, b) = (b, a)`";
+        return Err(Error::new_spanned(lifetime, message));
+    }
     if !signature.generics.params.is_empty() {
         let message = "a generic kernel needs a list of its types. \
                        Above `#[kernel]`, write `#[kernel_support::for_types(f32, u32)]`";

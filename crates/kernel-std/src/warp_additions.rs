@@ -4,10 +4,10 @@
 //! each lane that it names, and no other, must make the call, with that mask.
 
 use crate::{bf16, f16};
-use kernel_support::ptx;
+use kernel_support::__vouched_ptx as ptx;
 use kernel_support::warp::{SIZE, ballot, shuffle};
 
-kernel_support::builtins! {
+kernel_support::__builtins! {
     fn architecture() -> u32;
 }
 

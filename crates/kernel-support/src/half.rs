@@ -8,7 +8,7 @@ use crate::warp::Shuffle;
 use core::mem::transmute_copy;
 use core::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
-crate::builtins! {
+crate::__builtins! {
     fn architecture() -> u32;
     fn f16_fma(a: u16, b: u16, c: u16) -> u16;
     fn bf16_fma(a: u16, b: u16, c: u16) -> u16;
@@ -65,7 +65,7 @@ pub fn mul_add<T: Half>(a: T, b: T, c: T) -> T {
 fn bf16_fma_in_f32(a: u16, b: u16, c: u16) -> u16 {
     let widen = |bits: u16| u32::from(bits) << 16;
     let (below, above, cut): (f32, f32, u32);
-    crate::ptx!(
+    ptx!(
         "fma.rm.f32 {below}, {a}, {b}, {c};",
         "fma.rp.f32 {above}, {a}, {b}, {c};",
         "fma.rz.f32 {cut}, {a}, {b}, {c};",

@@ -126,8 +126,9 @@ macro_rules! tensor_map {
         #[allow(unreachable_code, unused_variables)]
         #[inline(always)]
         fn address() -> u64 {
+            const _: usize = $position;
             let address;
-            $crate::ptx!(
+            $crate::__vouched_ptx!(
                 concat!(
                     "mov.b64 {0}, ", stringify!($kernel), "_param_", $position, "; cvta.param.u64 {0}, {0};"
                 ),

@@ -20,12 +20,12 @@
     )
 )]
 
-/// Inline PTX. On the host it is a panic.
+/// Inline PTX, which like `asm!` is `unsafe`. On the host it is a panic.
 #[cfg(target_os = "cuda")]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! ptx {
-    ($($arguments:tt)*) => { unsafe { ::core::arch::asm!($($arguments)*) } };
+    ($($arguments:tt)*) => { ::core::arch::asm!($($arguments)*) };
 }
 
 #[cfg(not(target_os = "cuda"))]
@@ -37,10 +37,25 @@ macro_rules! ptx {
     };
 }
 
+/// The same, with the `unsafe` inside. It is only for the course's own crates.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __vouched_ptx {
+    ($($arguments:tt)*) => {{
+        #[allow(unused_unsafe)]
+        unsafe { $crate::ptx!($($arguments)*) }
+    }};
+}
+
+/// What `ptx!` means in the rest of this crate.
+macro_rules! ptx {
+    ($($arguments:tt)*) => { $crate::__vouched_ptx!($($arguments)*) };
+}
+
 /// Declares functions that `kernel-builder` defines, in `ir/builtins.rs`. On the host they panic.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! builtins {
+macro_rules! __builtins {
     ($(fn $name:ident($($argument:ident: $ty:ty),*) -> $returned:ty;)*) => {
         #[cfg(target_os = "cuda")]
         unsafe extern "C" {$(

@@ -4,7 +4,7 @@
 
 /// What each edited file gains. `T` stands for `f16` or `bf16`.
 const ADDED: &str = "
-::kernel_runtime::builtins! {
+::kernel_runtime::__builtins! {
     fn T_to_f32(a: u16) -> f32;
     fn T_to_f64(a: u16) -> f64;
     fn T_from_f32(a: f32) -> u16;

@@ -1,5 +1,6 @@
 //! Reads the notes that `kernel-support`'s macros leave in the IR.
 
+use super::layouts::Layouts;
 use super::{between, edit_lines, exports, safe, types, unescape};
 use crate::architecture::{self, ARCHITECTURES};
 use crate::compile::Compiled;
@@ -60,9 +61,11 @@ impl Notes {
             .retain(|constant| ir.contains(&format!("\n{}{} = ", exports::PREFIX, constant.name)));
         header.constants.sort();
         header.constants.dedup_by(|later, first| later.name == first.name);
-        let atomics = header.kernels.iter().try_for_each(safe::check_atomics);
-        atomics.map_err(|refusal| refusal.into_error(&compiled.root))?;
-        types::name_for_the_host(&mut header, compiled);
+        let layouts = Layouts::of(&compiled.debug_ir);
+        for kernel in &header.kernels {
+            safe::check_parameters(kernel, &layouts).map_err(|it| it.into_error(&compiled.root))?;
+        }
+        types::name_for_the_host(&mut header, compiled, &layouts);
         Ok(Self { header, bounds, architecture: newest })
     }
 

@@ -15,7 +15,8 @@ pub(super) fn check(ir: &str, sources: &[&str], notes: &Notes) -> Result<(), Ref
     let fault = (undefined(ir).or_else(|| write_to_constant(ir)))
         .or_else(|| shared_address_in_a_static(ir))
         .or_else(|| too_much_constant(notes))
-        .or_else(|| barrier_in_a_safe_kernel(ir, notes));
+        .or_else(|| named_as_a_system_call(ir, notes))
+        .or_else(|| forbidden_in_a_safe_kernel(ir, notes));
     refuse(fault, ir, sources, notes)
 }
 
@@ -72,11 +73,17 @@ fn shared_address_in_a_static(ir: &str) -> Option<Fault<'_>> {
     Some((first_use(ir, symbol_at(holder)), title.into(), "take the address inside the kernel"))
 }
 
-fn barrier_in_a_safe_kernel<'i>(ir: &'i str, notes: &Notes) -> Option<Fault<'i>> {
-    let instruction = safe::other_barrier(ir, &notes.header.kernels)?;
-    let title = "a safe kernel cannot use this barrier, which does not count who comes";
-    let help = "take a `Block` and call `block.sync`, or make the kernel an `unsafe fn`";
+fn forbidden_in_a_safe_kernel<'i>(ir: &'i str, notes: &Notes) -> Option<Fault<'i>> {
+    let (instruction, title, help) = safe::forbidden_instruction(ir, &notes.header.kernels)?;
     Some((Some(instruction), title.into(), help))
+}
+
+/// In the PTX, the call would go to the kernel.
+fn named_as_a_system_call<'i>(ir: &'i str, notes: &Notes) -> Option<Fault<'i>> {
+    let is_taken = |call: &&str| notes.header.kernels.iter().any(|kernel| kernel.name == call[1..]);
+    let call = declared(ir).filter(|name| SYSTEM_CALLS.contains(name)).find(is_taken)?;
+    let title = format!("this needs the GPU's own `{}`, and a kernel has that name", &call[1..]);
+    Some((first_use(ir, call), title, "give the kernel another name"))
 }
 
 fn too_much_constant(notes: &Notes) -> Option<Fault<'static>> {

@@ -1,6 +1,7 @@
-//! The two rules for a safe kernel that Rust's types cannot state.
+//! The rules for a safe kernel that Rust's types cannot state.
 
-use super::reach;
+use super::layouts::Layouts;
+use super::{reach, types};
 use crate::diagnostics::Refusal;
 use kernel_abi::contract::Clause;
 use kernel_abi::header::{Kernel, Parameter, Passing};
@@ -13,8 +14,11 @@ const OTHER_BARRIERS: [&str; 5] =
 /// The numbers of which `core` has atomics that a safe kernel may take.
 const ATOMIC_INTEGERS: [&str; 6] = ["u32", "i32", "u64", "i64", "usize", "isize"];
 
-/// An instruction by which a safe kernel would meet, or miss, `Block`'s barrier without being counted.
-pub(super) fn other_barrier<'i>(ir: &'i str, kernels: &[Kernel]) -> Option<&'i str> {
+/// An instruction that a safe kernel can reach, and may not use; what is wrong; and a way out.
+pub(super) fn forbidden_instruction<'i>(
+    ir: &'i str,
+    kernels: &[Kernel],
+) -> Option<(&'i str, &'static str, &'static str)> {
     let safe = kernels.iter().filter(|kernel| kernel.contract.is_some());
     let entries: Vec<String> =
         safe.map(|kernel| format!("@{}{}", symbol!(entry_prefix), kernel.name)).collect();
@@ -22,36 +26,53 @@ pub(super) fn other_barrier<'i>(ir: &'i str, kernels: &[Kernel]) -> Option<&'i s
         return None;
     }
     let reached = reach::reached(&reach::uses(ir), entries.iter().map(String::as_str).collect());
-    let is_barrier =
-        |line: &str| line.starts_with(' ') && OTHER_BARRIERS.iter().any(|name| line.contains(name));
-    let mut lines = reach::owned_lines(ir);
-    lines.find(|(owner, line)| is_barrier(line) && reached.contains(owner)).map(|(_, line)| line)
+    let mut lines = reach::owned_lines(ir).filter(|(owner, _)| reached.contains(owner));
+    lines.find_map(|(_, line)| fault_of(line).map(|(title, help)| (line, title, help)))
 }
 
-/// Refuses a slice that threads may change, unless its elements are atomic for the whole device.
-/// The types must still have the names that rustc gave them.
-pub(super) fn check_atomics(kernel: &Kernel) -> Result<(), Refusal> {
-    let Some(clauses) = &kernel.contract else { return Ok(()) };
-    let is_output = |parameter: &Parameter| {
-        (clauses.iter())
-            .any(|it| matches!(it, Clause::Output { name, .. } if *name == parameter.name))
-    };
-    let is_at_fault = |parameter: &&Parameter| {
-        parameter.passing == Passing::Slice { writable: true }
-            && !is_output(parameter)
-            && !is_atomic_for_the_device(&parameter.element)
-    };
-    match kernel.parameters.iter().find(is_at_fault) {
-        None => Ok(()),
-        Some(Parameter { name, element, .. }) => Err(Refusal {
-            file: kernel.file.clone(),
-            line: kernel.line as usize,
-            word: name.clone(),
-            title: format!("a safe kernel cannot share a slice of `{element}` among its blocks"),
-            help: "take `core`'s atomic integers of 32 or 64 bits, or `cuda_std`'s `AtomicF32` or `AtomicF64`",
-            ..Refusal::default()
-        }),
+fn fault_of(line: &str) -> Option<(&'static str, &'static str)> {
+    let has =
+        |words: &[&str]| line.starts_with(' ') && words.iter().any(|word| line.contains(word));
+    if has(&OTHER_BARRIERS) {
+        return Some((
+            "a safe kernel cannot use this barrier, which does not count who comes",
+            "take a `Block` and call `block.sync`, or make the kernel an `unsafe fn`",
+        ));
     }
+    (has(&["= atomicrmw ", "= cmpxchg "]) && has(&[", i8 ", ", i16 "])).then_some((
+        "a safe kernel cannot use an atomic this narrow, for which a GPU rewrites the bytes beside it",
+        "use an `AtomicU32`",
+    ))
+}
+
+/// Refuses a parameter that the host could fill with more than numbers, or that blocks cannot share.
+/// The types must still have the names that rustc gave them.
+pub(super) fn check_parameters(kernel: &Kernel, layouts: &Layouts) -> Result<(), Refusal> {
+    let Some(clauses) = &kernel.contract else { return Ok(()) };
+    for (index, Parameter { name, passing, element, .. }) in kernel.parameters.iter().enumerate() {
+        let is_output =
+            clauses.iter().any(|it| matches!(it, Clause::Output { name: it, .. } if it == name));
+        let is_atomics = *passing == Passing::Slice { writable: true } && !is_output;
+        let is_all_numbers = || {
+            let layout = layouts.probed(&format!("{}_{index}", kernel.name));
+            layout.is_some_and(|(_, layout)| !layout.numbers().contains(&None))
+        };
+        let (title, help) = match is_atomics {
+            true if is_atomic_for_the_device(element) => continue,
+            true => (
+                format!("a safe kernel cannot share a slice of `{element}` among its blocks"),
+                "take `core`'s atomic integers of 32 or 64 bits, or `cuda_std`'s `AtomicF32` or `AtomicF64`",
+            ),
+            false if types::is_numbers(element) || is_all_numbers() => continue,
+            false => (
+                format!("a safe kernel cannot take `{element}`, which holds more than numbers"),
+                "use numbers, and arrays and structs of them, with no enum, union or reference",
+            ),
+        };
+        let (file, line, word) = (kernel.file.clone(), kernel.line as usize, name.clone());
+        return Err(Refusal { file, line, word, title, help, ..Refusal::default() });
+    }
+    Ok(())
 }
 
 fn is_atomic_for_the_device(ty: &str) -> bool {

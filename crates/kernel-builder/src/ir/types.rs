@@ -20,8 +20,7 @@ const RUNTIME: [&str; 5] =
     ["core::", "cuda_std::", "kernel_std::", "kernel_support::", "adapted_cuda_std::"];
 
 /// Renames each type in `header`, and adds the layouts of those that are more than numbers.
-pub(super) fn name_for_the_host(header: &mut Header, compiled: &Compiled) {
-    let layouts = Layouts::of(&compiled.debug_ir);
+pub(super) fn name_for_the_host(header: &mut Header, compiled: &Compiled, layouts: &Layouts) {
     let mut rename = |name: &mut String, key: &str| {
         let (plain, is_cell) = without_wrappers(name);
         let own = without_crate(&plain, &compiled.name);

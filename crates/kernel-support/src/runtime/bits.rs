@@ -1,7 +1,7 @@
 //! libdevice's functions on integers and on the bits of floats. `cuda_std` declares every integer
 //! as signed, even where libdevice reads it as unsigned.
 
-crate::builtins! {
+crate::__builtins! {
     fn f16_to_f32(bits: u16) -> f32;
     fn f16_from_f32(x: f32) -> u16;
 }

@@ -1,6 +1,6 @@
 //! Counters in shared memory.
 
-use super::Local;
+use super::During;
 use super::block::{Block, Crossing};
 use core::marker::PhantomData;
 use core::ops::Deref;
@@ -10,7 +10,7 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 /// barrier makes them [`Counts`].
 pub struct Bins<'launch, const LEN: usize> {
     counters: *mut [u32; LEN],
-    local: Local<'launch>,
+    during: During<'launch>,
 }
 
 /// Bins that every thread has finished adding to, and any may read: `counts[bin]`.
@@ -30,7 +30,7 @@ impl<const LEN: usize> Bins<'_, LEN> {
             unsafe { (*counters)[bin] = 0 };
         }
         block.roll_call();
-        Self { counters, local: PhantomData }
+        Self { counters, during: PhantomData }
     }
 
     /// Adds to a bin atomically, and gives what it held before. It wraps. Past the last bin, it panics.

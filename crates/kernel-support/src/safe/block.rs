@@ -1,6 +1,6 @@
 //! A block's shape, its barrier and its sums.
 
-use super::Local;
+use super::During;
 use super::number::Number;
 use super::place::{Steps, thread_idx};
 use crate::warp::{self, ALL_LANES};
@@ -19,7 +19,7 @@ pub struct Block<'launch, const X: usize, const Y: usize = 1> {
     warp_words: *mut WarpWords,
     /// How many tiles and bins the kernel has.
     shared_parts: usize,
-    local: Local<'launch>,
+    during: During<'launch>,
 }
 
 /// Shared memory that is ready for a barrier, or a tuple of such: what [`Block::sync`] takes.
@@ -71,6 +71,7 @@ tuples! {
 #[cfg_attr(not(target_os = "cuda"), allow(unused))]
 fn count_votes(vote: bool) -> usize {
     let count: u32;
+    // Inside this crate, `ptx!` is short for `unsafe { asm!(…) }`.
     ptx!(
         "{{ .reg .pred vote; setp.ne.u32 vote, {}, 0; barrier.red.popc.u32 {}, 0, vote; }}",
         in(reg32) u32::from(vote),
@@ -88,7 +89,7 @@ impl<const X: usize, const Y: usize> Block<'_, X, Y> {
     /// The block must be `X`×`Y`, and have no other `Block`. `warp_words` must be shared memory.
     #[inline(always)]
     pub(super) unsafe fn new(warp_words: *mut WarpWords, shared_parts: usize) -> Self {
-        Self { warp_words, shared_parts, local: PhantomData }
+        Self { warp_words, shared_parts, during: PhantomData }
     }
 
     /// This thread's place across its block.
@@ -186,7 +187,6 @@ impl<const X: usize, const Y: usize> Block<'_, X, Y> {
         self.reduce(value, T::smaller)
     }
 
-    // ANCHOR: reduce
     #[inline(always)]
     #[track_caller]
     fn reduce<T: Number>(&self, mut value: T, combine: impl Fn(T, T) -> T) -> T {
@@ -223,5 +223,4 @@ impl<const X: usize, const Y: usize> Block<'_, X, Y> {
         }
         total
     }
-    // ANCHOR_END: reduce
 }

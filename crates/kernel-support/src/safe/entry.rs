@@ -33,7 +33,8 @@ pub trait Plain: Copy + Send + Sync + 'static {}
 impl<T: Copy + Send + Sync + 'static> Plain for T {}
 
 pub const fn check_plain<T: Plain>() {
-    // An `Option` takes no more room than a `T` that has some invalid pattern of bits.
+    // An `Option` takes no more room than a `T` that has some invalid pattern of bits. An enum may
+    // have used all those up, as `Option<&T>` has, so `kernel-builder` looks at the fields too.
     assert!(
         size_of::<Option<T>>() > size_of::<T>(),
         "in a safe kernel's parameter any bits must be valid: use numbers, and no bool, char, enum or reference"

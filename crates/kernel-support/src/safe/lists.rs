@@ -3,7 +3,6 @@
 use super::place::{Steps, along_x, block_dim, block_idx, grid_dim, thread_idx};
 use super::slot::{Slot, Whole, WriteOnly};
 
-// ANCHOR: per_thread
 /// An output of which thread `i` owns element `i`.
 ///
 /// Its contract: a launch along x only, with a thread for each element.
@@ -17,9 +16,7 @@ impl<'launch, T, Mode> PerThread<'launch, T, Mode> {
         unsafe { self.0.claim(0, along_x()) }
     }
 }
-// ANCHOR_END: per_thread
 
-// ANCHOR: grid_stride
 /// An output whose elements the grid's threads take in turn.
 ///
 /// Its contract: a launch along x only, of any size.
@@ -35,7 +32,6 @@ impl<'launch, T, Mode> GridStride<'launch, T, Mode> {
         core::iter::from_fn(move || unsafe { self.0.claim(0, mine.next()?) })
     }
 }
-// ANCHOR_END: grid_stride
 
 /// An output of which block `i` owns element `i`, and its first thread writes it.
 ///

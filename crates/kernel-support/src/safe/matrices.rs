@@ -4,7 +4,6 @@ use super::block::Block;
 use super::place::{Steps, along_x, along_y, block_dim, block_idx, thread_idx};
 use super::slot::{Slot, Whole, WriteOnly};
 
-// ANCHOR: per_cell
 /// A matrix of which each thread owns one cell: its x is the column, and its y the row.
 ///
 /// Its contract: a launch along x and y only, with a thread for each cell.
@@ -19,7 +18,6 @@ impl<'launch, T: Copy, Mode> PerCell<'launch, T, Mode> {
         slot.map(Slot::narrowed)
     }
 }
-// ANCHOR_END: per_cell
 
 /// A matrix of which block `i` owns row `i`, whose cells its threads take in turn.
 ///

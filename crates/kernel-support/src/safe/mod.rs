@@ -41,7 +41,5 @@ pub use place::grid_stride;
 pub use slot::{Slot, Update, WriteOnly};
 pub use tile::{Filled, Ready, Tile};
 
-// ANCHOR: local
-/// A field of this type ties its owner to one thread, as a raw pointer does, and to one launch.
-type Local<'launch> = core::marker::PhantomData<&'launch *mut ()>;
-// ANCHOR_END: local
+/// A field of this type ties its owner to one launch. A raw pointer beside it ties it to one thread.
+type During<'launch> = core::marker::PhantomData<&'launch ()>;

@@ -44,13 +44,11 @@ impl Axes {
     }
 }
 
-// ANCHOR: along_x
 /// This thread's number along x. A grid has fewer than 2⁴¹ threads that way, so it cannot wrap.
 #[inline(always)]
 pub(super) fn along_x() -> usize {
     block_idx().x * block_dim().x + thread_idx().x
 }
-// ANCHOR_END: along_x
 
 /// This thread's number along y.
 #[inline(always)]
@@ -85,5 +83,13 @@ impl Iterator for Steps {
 pub fn grid_stride(len: usize) -> impl Iterator<Item = usize> {
     let threads = block_dim().count();
     let first = grid_dim().number_of(block_idx()) * threads + block_dim().number_of(thread_idx());
-    Steps { first, step: grid_dim().count() * threads, end: len }
+    Steps { first: opaque(first), step: grid_dim().count() * threads, end: len }
+}
+
+/// The same number. The optimiser would otherwise add up its parts again on every turn of a loop.
+#[inline(always)]
+#[cfg_attr(not(target_os = "cuda"), allow(unused))]
+fn opaque(mut number: usize) -> usize {
+    ptx!("mov.b64 {0}, {0};", inout(reg64) number, options(pure, nomem, nostack));
+    number
 }

@@ -1,6 +1,6 @@
 //! One element of an output, which only one thread can reach.
 
-use super::Local;
+use super::During;
 use super::entry::side;
 use core::marker::PhantomData;
 
@@ -10,15 +10,13 @@ pub struct WriteOnly;
 /// The mode of an output that a kernel also reads, as in `PerThread<f32, Update>`.
 pub struct Update;
 
-// ANCHOR: slot
 /// An index into an output, with the right to use that element. Only the output can make one, and
 /// it can leave neither its thread nor its launch.
 pub struct Slot<'launch, T, Mode = WriteOnly> {
     element: *mut T,
     place: Place,
-    marks: PhantomData<(Local<'launch>, Mode)>,
+    marks: PhantomData<(During<'launch>, Mode)>,
 }
-// ANCHOR_END: slot
 
 #[derive(Clone, Copy)]
 struct Place {
@@ -28,14 +26,12 @@ struct Place {
 }
 
 impl<T: Copy, Mode> Slot<'_, T, Mode> {
-    // ANCHOR: set
     /// Writes the element.
     #[inline(always)]
     pub fn set(&self, value: T) {
         // SAFETY: it is inside the buffer, and no other thread has a slot for it.
         unsafe { *self.element = value };
     }
-    // ANCHOR_END: set
 
     /// The same slot of a matrix. This shows the optimiser that its place has no high bits.
     #[inline(always)]
@@ -77,7 +73,7 @@ pub struct Whole<'launch, T, Mode> {
     start: *mut T,
     pub(super) rows: usize,
     pub(super) columns: usize,
-    marks: PhantomData<(Local<'launch>, Mode)>,
+    marks: PhantomData<(During<'launch>, Mode)>,
 }
 
 impl<'launch, T, Mode> Whole<'launch, T, Mode> {
@@ -88,7 +84,6 @@ impl<'launch, T, Mode> Whole<'launch, T, Mode> {
         Self { start, rows, columns, marks: PhantomData }
     }
 
-    // ANCHOR: claim
     /// The slot at this place, or `None` past an edge.
     ///
     /// # Safety
@@ -103,5 +98,4 @@ impl<'launch, T, Mode> Whole<'launch, T, Mode> {
         let element = unsafe { self.start.add(index) };
         Some(Slot { element, place: Place { index, row, column }, marks: PhantomData })
     }
-    // ANCHOR_END: claim
 }

@@ -1,17 +1,16 @@
 //! A tile in shared memory, whose type says what a thread may do with it now.
 
-use super::Local;
+use super::During;
 use super::block::{Block, Crossing};
 use core::marker::PhantomData;
 use core::ops::Index;
 
-// ANCHOR: states
 /// A tile of `ROWS`×`COLUMNS` in shared memory, which nobody is reading: [`Block::fill`] takes it.
 ///
 /// Its rows are `PITCH` elements apart. Make that more than `COLUMNS` to pad them.
 pub struct Tile<'launch, T, const ROWS: usize, const COLUMNS: usize, const PITCH: usize = COLUMNS> {
     rows: *mut [[T; PITCH]; ROWS],
-    local: Local<'launch>,
+    during: During<'launch>,
 }
 
 /// A tile of which this thread has written its part. All that it can do is go through a barrier.
@@ -21,7 +20,6 @@ pub struct Filled<Tile>(Tile);
 /// A tile that every thread has filled, and any may read: `tile[row][column]`. Another barrier makes
 /// it a [`Tile`] again.
 pub struct Ready<Tile>(Tile);
-// ANCHOR_END: states
 
 impl<T, const ROWS: usize, const COLUMNS: usize, const PITCH: usize>
     Tile<'_, T, ROWS, COLUMNS, PITCH>
@@ -30,12 +28,11 @@ impl<T, const ROWS: usize, const COLUMNS: usize, const PITCH: usize>
     /// `rows` must be shared memory that nothing else uses, and `PITCH` at least `COLUMNS`.
     #[inline(always)]
     pub(super) unsafe fn new(rows: *mut [[T; PITCH]; ROWS]) -> Self {
-        Self { rows, local: PhantomData }
+        Self { rows, during: PhantomData }
     }
 }
 
 impl<const X: usize, const Y: usize> Block<'_, X, Y> {
-    // ANCHOR: fill
     /// Writes this thread's part of a tile. The block's threads take the cells in turn, row after
     /// row, and each of its cells gets `value(row, column)`.
     #[inline(always)]
@@ -51,10 +48,8 @@ impl<const X: usize, const Y: usize> Block<'_, X, Y> {
         }
         Filled(tile)
     }
-    // ANCHOR_END: fill
 }
 
-// ANCHOR: crossings
 // SAFETY: once every thread has filled its part, the whole tile is written.
 unsafe impl<Tile> Crossing for Filled<Tile> {
     type After = Ready<Tile>;
@@ -74,7 +69,6 @@ unsafe impl<Tile> Crossing for Ready<Tile> {
         self.0
     }
 }
-// ANCHOR_END: crossings
 
 impl<T, const ROWS: usize, const COLUMNS: usize, const PITCH: usize> Index<usize>
     for Ready<Tile<'_, T, ROWS, COLUMNS, PITCH>>

@@ -14,6 +14,7 @@ const REFUSED: &[(&str, &str, &[&str])] = &[
     ("no_kernel", "pub fn k() {}", &["holds no kernel"]),
     ("shared_initialiser", "#[address_space(shared)]\nstatic mut TILE: [f32; 8] = [0.0; 8];\n#[kernel]\npub unsafe fn k(out: *mut f32) { *out = TILE[1]; }", &["`TILE` has an initial value", "k.rs:3"]),
     ("c_function", "unsafe extern \"C\" { fn getpid() -> i32; }\n#[kernel]\npub unsafe fn k(out: *mut i32) {\n    *out = getpid();\n}", &["`getpid` is not defined on the GPU", "k.rs:5:"]),
+    ("named_as_a_system_call", "extern crate alloc;\n#[kernel]\npub unsafe fn vprintf() {\n    println!(\"hello\");\n}", &["the GPU's own `vprintf`", "another name"]),
     ("write_to_constant", "#[address_space(constant)]\nstatic mut W: u32 = 0;\n#[kernel]\npub unsafe fn k(x: u32) {\n    W = x;\n}", &["cannot write to constant memory", "k.rs:6:"]),
     ("too_much_constant", "#[address_space(constant)]\nstatic mut W: [u8; 65537] = [0; 65537];\n#[kernel]\npub unsafe fn k(i: usize, out: *mut u8) { *out = W[i]; }", &["65537 bytes of constant memory", "65536"]),
     ("crash_of_rustc", "#[repr(C, align(32))]\npub struct R(u64);\n#[inline(never)]\npub extern \"C\" fn first(r: R) -> u64 { r.0 }\n#[kernel]\npub unsafe fn k(out: *mut u64) { *out = first(R(*out)); }", &["aligned to more than 16 bytes", "k.rs:5:"]),

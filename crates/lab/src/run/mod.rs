@@ -24,6 +24,7 @@ Give one ARG for each of the kernel's parameters, in any primitive number type, 
   x.npy             a NumPy file         5  or  2.5     a plain value
   '{a: 2.5, n: 3}'  a struct             '[{…}, {…}]'   a buffer of them
   'map(x.npy, 200x96, 128x64, 128)'      a tensor map: buffer, shape, box, swizzle
+A safe kernel's matrix is three: its buffer, rows and columns. Its Block and Tiles are none.
 One more, such as 'W=f32[1,2]', fills the static W in constant memory.
 
 The exit status is 0 for a clean run or only warnings, 1 for an error in the kernel, and 2 if it
