@@ -1,4 +1,4 @@
-//! The mistakes that still compile. Each is a refused launch or a clean panic, on a GPU too.
+//! The mistakes that still compile. Each is a refused launch or a clean panic, with no help from the simulator.
 
 #![forbid(unsafe_code)]
 

@@ -1,9 +1,9 @@
 //! What a safe launch knows of its buffers: who else has them, and whether they are filled.
 
 use anyhow::{Context, Result};
-use gpu::{Buffer, Device, DeviceSlice, DeviceSliceMut, LaunchConfig, Stream, View};
+use gpu::{Arg, Buffer, Device, DeviceSlice, DeviceSliceMut, LaunchConfig, Stream, View};
 use kernels::safe_blocks::{row_sums, tally};
-use kernels::safe_lists::{double, scale};
+use kernels::safe_lists::{CODE, double, scale};
 use testing::{Suite, expect_text};
 
 /// Enough that a GPU is still at work when the next call comes.
@@ -131,6 +131,14 @@ pub fn add(suite: &mut Suite) {
         double(other, config, &twos, &mut fours)?;
         assert!(other.clone_dtoh(&fours)?.iter().all(|number| *number == 4.0));
         Ok(())
+    });
+    suite.on_both("buffers::elements_have_the_kernels_size", |device| {
+        let (stream, config) = (&device.default_stream(), LaunchConfig::new(1, 8));
+        let (module, bytes) = (device.embedded_module(&CODE)?, stream.clone_htod(&[0u8; 8])?);
+        let arguments = [Arg::value(2.0f32), Arg::slice(&bytes)];
+        // SAFETY: it is refused.
+        let outcome = unsafe { stream.launch(&module, "scale", config, &arguments) };
+        refused(outcome, "`numbers` wants 32 bytes for its 8 elements, and was given 8")
     });
     suite.on_both("buffers::a_matrix_has_the_size_that_it_says", |device| {
         let stream = &device.default_stream();
