@@ -10,7 +10,6 @@ use together::block_sum;
 /// The threads in a block.
 const BLOCK: usize = 256;
 
-// ANCHOR: row_sums
 /// Adds up each row of a matrix.
 ///
 /// # Safety
@@ -34,4 +33,3 @@ pub unsafe fn row_sums(input: *const f32, sums: *mut f32, columns: usize) {
         unsafe { *sums.add(row) = total };
     }
 }
-// ANCHOR_END: row_sums

@@ -23,7 +23,9 @@ pub fn check(answer: &Answer) -> Result<()> {
         let given = format!("{a} numbers in `a`, {b} in `b` and {total} in `total`");
         let case = Case::new(given, LaunchConfig::new(1, 256));
         let zeros = |len| answer.stream.alloc_zeros::<f32>(len);
-        let (a, b, total) = (zeros(a)?, zeros(b)?, zeros(total)?);
+        let a = zeros(a)?;
+        let b = zeros(b)?;
+        let total = zeros(total)?;
         let arguments = [&a, &b, &total].map(Arg::slice);
         refusals::expect_refused(answer, &case, &arguments, &total, wanted)?;
     }

@@ -13,7 +13,8 @@ pub fn check(answer: &Answer) -> Result<()> {
     let given = "31 numbers in `input` and 33 in `output`";
     let case = Case::new(given.into(), LaunchConfig::new(1, 256));
     let zeros = |len| answer.stream.alloc_zeros::<u32>(len);
-    let (input, output) = (zeros(31)?, zeros(33)?);
+    let input = zeros(31)?;
+    let output = zeros(33)?;
     let arguments = [&input, &output].map(Arg::slice);
     refusals::expect_refused(answer, &case, &arguments, &output, "the two lists are equally long")
 }

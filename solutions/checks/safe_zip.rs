@@ -15,7 +15,9 @@ pub fn check(answer: &Answer) -> Result<()> {
         let given = format!("{a} numbers in `a`, {b} in `b` and {mixed} in `mixed`");
         let case = Case::new(given, LaunchConfig::new(1, 256));
         let zeros = |len| answer.stream.alloc_zeros::<f32>(len);
-        let (a, b, mixed) = (zeros(a)?, zeros(b)?, zeros(mixed)?);
+        let a = zeros(a)?;
+        let b = zeros(b)?;
+        let mixed = zeros(mixed)?;
         let arguments = [Arg::slice(&a), Arg::slice(&b), Arg::value(0.25f32), Arg::slice(&mixed)];
         let wanted = "all three lists are equally long";
         refusals::expect_refused(answer, &case, &arguments, &mixed, wanted)?;

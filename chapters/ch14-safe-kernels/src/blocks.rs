@@ -59,10 +59,8 @@ pub fn tiles(stream: &Stream) -> Result<()> {
     section("Reverse");
     let run: Vec<u32> = (0..64).collect();
     let mut output = stream.alloc(64)?;
-    // ANCHOR: reverse
     let input = stream.clone_htod(&run)?;
     safe_blocks::reverse(stream, LaunchConfig::new(1, 64), &input, &mut output)?;
-    // ANCHOR_END: reverse
     let reversed = stream.clone_dtoh(&output)?;
     println!("{} became {}", preview(&run), preview(&reversed));
     check_against_cpu(&(0..64).rev().collect::<Vec<u32>>(), &reversed)?;

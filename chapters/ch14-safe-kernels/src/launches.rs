@@ -23,10 +23,8 @@ pub fn add(
     b: &Buffer<f32>,
     sums: &mut Buffer<f32>,
 ) -> Result<()> {
-    // ANCHOR: add
     let config = LaunchConfig::new(blocks(sums.len(), 256), 256);
     safe_lists::add(stream, config, a, b, sums)
-    // ANCHOR_END: add
 }
 
 /// Blurs a picture once.

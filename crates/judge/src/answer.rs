@@ -89,7 +89,7 @@ impl<'a> Answer<'a> {
             (module.interface().kernel(name)?, solution.interface().kernel(name)?);
         let (found, wanted) = (kernel.declared_types(), solution.declared_types());
         if solution.contract.is_some() {
-            let has_unsafe =
+            let lacks_the_line =
                 |(_, text): &(&str, &str)| !text.lines().any(|line| line.trim() == FORBID);
             ensure!(
                 kernel.contract.is_some(),
@@ -97,7 +97,7 @@ impl<'a> Answer<'a> {
                 wanted.join(", ")
             );
             ensure!(
-                !code.sources.first().is_some_and(has_unsafe),
+                !code.sources.first().is_some_and(lacks_the_line),
                 "the file must have the line `{FORBID}`"
             );
         }

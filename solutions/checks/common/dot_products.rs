@@ -13,7 +13,9 @@ pub fn check(answer: &Answer, len: usize, case: Case) -> Result<()> {
     let [a, b] = [1, 2]
         .map(|seed| random_whole(seed, len, 1..30).iter().map(|x| *x as f32).collect::<Vec<_>>());
     let expected = a.iter().zip(&b).fold(0.0, |sum, (a, b)| sum + f64::from(a * b)) as f32;
-    let (a, b, total) = (stream.clone_htod(&a)?, stream.clone_htod(&b)?, stream.alloc_zeros(1)?);
+    let a = stream.clone_htod(&a)?;
+    let b = stream.clone_htod(&b)?;
+    let total = stream.alloc_zeros(1)?;
     let tolerance = if expected < 16e6 { 0.0 } else { 1e-3 };
     let case = Case { tolerance, ..case };
     let arguments = [&a, &b, &total].map(Arg::slice);

@@ -12,7 +12,8 @@ pub fn check(answer: &Answer, as_output: impl Fn(&Buffer<u32>) -> Arg) -> Result
         let signal = random_whole(1, len, 1..1000);
         let padded = [&[0, 0], &signal[..], &[0, 0]].concat();
         let expected: Vec<u32> = padded.windows(5).map(|five| five.iter().sum()).collect();
-        let (input, output) = (answer.stream.clone_htod(&signal)?, answer.stream.alloc(len)?);
+        let input = answer.stream.clone_htod(&signal)?;
+        let output = answer.stream.alloc(len)?;
         let arguments = [Arg::slice(&input), as_output(&output)];
         answer.run(&Case::list(len, 256), &arguments, &output, &expected, |seen| {
             let advice = "fill the tile and its halo, and then add up from the tile alone";

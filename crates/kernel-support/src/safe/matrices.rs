@@ -9,13 +9,12 @@ use super::slot::{Slot, Whole, WriteOnly};
 /// Its contract: a launch along x and y only, with a thread for each cell.
 pub struct PerCell<'launch, T, Mode = WriteOnly>(pub(super) Whole<'launch, T, Mode>);
 
-impl<'launch, T: Copy, Mode> PerCell<'launch, T, Mode> {
+impl<'launch, T, Mode> PerCell<'launch, T, Mode> {
     /// This thread's cell. A spare thread gets `None`.
     #[inline(always)]
     pub fn slot(&self) -> Option<Slot<'launch, T, Mode>> {
         // SAFETY: with nothing along z, no two threads have the same x and the same y.
-        let slot = unsafe { self.0.claim(along_y(), along_x()) };
-        slot.map(Slot::narrowed)
+        unsafe { self.0.claim(along_y(), along_x()) }
     }
 }
 

@@ -1,7 +1,6 @@
 //! One element of an output, which only one thread can reach.
 
 use super::During;
-use super::entry::side;
 use core::marker::PhantomData;
 
 /// The mode of an output that a kernel only writes, so its buffer may be new. It is the default.
@@ -14,15 +13,10 @@ pub struct Update;
 /// it can leave neither its thread nor its launch.
 pub struct Slot<'launch, T, Mode = WriteOnly> {
     element: *mut T,
-    place: Place,
-    marks: PhantomData<(During<'launch>, Mode)>,
-}
-
-#[derive(Clone, Copy)]
-struct Place {
     index: usize,
     row: usize,
     column: usize,
+    marks: PhantomData<(During<'launch>, Mode)>,
 }
 
 impl<T: Copy, Mode> Slot<'_, T, Mode> {
@@ -33,29 +27,22 @@ impl<T: Copy, Mode> Slot<'_, T, Mode> {
         unsafe { *self.element = value };
     }
 
-    /// The same slot of a matrix. This shows the optimiser that its place has no high bits.
-    #[inline(always)]
-    pub(super) fn narrowed(self) -> Self {
-        let Place { index, row, column } = self.place;
-        Self { place: Place { index, row: side(row), column: side(column) }, ..self }
-    }
-
     /// Its place in the buffer.
     #[inline(always)]
     pub fn index(&self) -> usize {
-        self.place.index
+        self.index
     }
 
     /// Its row. A list is one row.
     #[inline(always)]
     pub fn row(&self) -> usize {
-        self.place.row
+        self.row
     }
 
     /// Its place in its row.
     #[inline(always)]
     pub fn column(&self) -> usize {
-        self.place.column
+        self.column
     }
 }
 
@@ -96,6 +83,6 @@ impl<'launch, T, Mode> Whole<'launch, T, Mode> {
         let index = row * self.columns + column;
         // SAFETY: the index is below `rows * columns`.
         let element = unsafe { self.start.add(index) };
-        Some(Slot { element, place: Place { index, row, column }, marks: PhantomData })
+        Some(Slot { element, index, row, column, marks: PhantomData })
     }
 }

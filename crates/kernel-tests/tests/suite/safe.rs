@@ -24,7 +24,7 @@ const IN_THE_BOOK: [(&str, &str); 9] = [
 #[rustfmt::skip]
 const REFUSED: &[(&str, &str, &str)] = &[
     ("forged_slot", "#[kernel] pub fn k(o: PerThread<u32>) { Slot::<u32> { ..o.slot().unwrap() }; }", "private"),
-    ("moved_slot", "#[kernel] pub fn k(o: PerThread<u32>) { o.slot().unwrap().place.index = 0; }", "private"),
+    ("moved_slot", "#[kernel] pub fn k(o: PerThread<u32>) { o.slot().unwrap().index = 0; }", "private"),
     ("slot_in_a_static", "static S: Option<Slot<'static, u32>> = None;\n#[kernel] pub fn k() {}", "cannot be shared between threads"),
     ("slot_through_a_tile", "#[kernel] pub fn k(b: Block<32>, t: Tile<Slot<u32>, 1, 32>) {}", "must be numbers"),
     ("slot_through_a_sum", "#[kernel] pub fn k(o: PerThread<u32>, b: Block<32>) { b.max(o.slot().unwrap()); }", "Number` is not satisfied"),
