@@ -1,9 +1,10 @@
-"""Times CuPy, PyTorch and pyarrow on the benchmarks' jobs, and prints one JSON object for each figure.
+"""Times CuPy, PyTorch and others on the benchmarks' jobs, and prints one JSON object for each figure.
 
 The GPU benchmarks run this if Python is there. A library that is missing is left out.
 The arguments name the groups of figures that are wanted.
 """
 
+import ctypes
 import functools
 import importlib
 import json
@@ -123,6 +124,111 @@ def torch_learning_jobs(torch: Any) -> Iterator[Job]:
         yield f"serving/PyTorch,-{name}", {}, job
 
 
+def torch_convolution_jobs(torch: Any) -> Iterator[Job]:
+    """cuDNN may try its algorithms and keep the quickest, but may not use TF32."""
+    torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
+    torch.backends.cudnn.benchmark = True
+    torch.set_grad_enabled(False)
+
+    def convolution(name: str, work: dict[str, float], shape: Any, weight_shape: Any) -> Job:
+        x, w = torch.rand(shape, device="cuda"), torch.rand(weight_shape, device="cuda")
+        side = weight_shape[-1]
+        job = functools.partial(torch.nn.functional.conv2d, x, w, padding=side // 2)
+        first = (x[0, :, :side, :side] * w[0]).sum()
+        if abs(float(job()[0, 0, side // 2, side // 2] / first) - 1) > 1e-4:
+            raise RuntimeError("PyTorch's convolution is wrong")
+        return name, work, job
+
+    yield convolution("filter/PyTorch", {"bytes": 8 << 26}, (1, 1, 8192, 8192), (1, 1, 5, 5))
+    flops = 2.0 * 64 * 28 * 28 * 128 * 128 * 9
+    yield convolution("layer/PyTorch", {"flops": flops}, (64, 128, 28, 28), (128, 128, 3, 3))
+
+
+def resnet_jobs(timm: Any) -> Iterator[Job]:
+    torch = importlib.import_module("torch")
+    torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
+    torch.backends.cudnn.benchmark = True
+    model = torch.inference_mode()(timm.create_model("resnet18").eval().cuda().forward)
+    for group, batch in (("resnet-one", 1), ("resnet-batch", 64)):
+        images = torch.rand(batch, 3, 224, 224, device="cuda")
+        yield f"{group}/PyTorch", {}, functools.partial(model, images)
+
+
+def uniform(cp: Any, seed: int, count: int) -> Any:
+    """The first numbers of `ops::uniform` for that seed."""
+
+    def mix(bits: Any) -> Any:
+        bits = (bits ^ (bits >> 30)) * cp.uint64(0xBF58476D1CE4E5B9)
+        bits = (bits ^ (bits >> 27)) * cp.uint64(0x94D049BB133111EB)
+        return bits ^ (bits >> 31)
+
+    steps = cp.arange(count, dtype=cp.uint64) * cp.uint64(0x9E3779B97F4A7C15)
+    return (mix(mix(cp.array([seed], dtype=cp.uint64)) + steps) >> 40) / (1 << 24)
+
+
+def sparse_matrices(cp: Any) -> Iterator[tuple[str, Any, Any]]:
+    """The lengths of the rows, and the columns, of each matrix in `sparse::made_up`."""
+    side = 4096
+    point = cp.arange(side * side)[:, None]
+    near = point + cp.array([-side, -1, 0, 1, side])
+    is_in_line = (near // side == point // side) | (near % side == point % side)
+    exists = (near >= 0) & (near < side * side) & is_in_line
+    yield "mesh", exists.sum(1), near[exists]
+
+    rows = 1 << 22
+    power_law = 5.5 * (1 / (1 - uniform(cp, 1, rows))) ** (2 / 3)
+    for name, lengths in (("even", cp.full(rows, 16)), ("power-law", power_law.astype(cp.int64))):
+        ends = lengths.cumsum()
+        entry = cp.arange(int(ends[-1]))
+        row = cp.searchsorted(ends, entry, side="right")
+        band_width = rows // lengths[row]
+        within = (uniform(cp, 2, entry.size) * band_width).astype(cp.int64)
+        yield name, lengths, (entry - (ends - lengths)[row]) * band_width + within
+
+
+def cusparse_product(cp: Any, arrays: list[Any], algorithm: int) -> Callable[[], None]:
+    """`arrays` is offsets, columns, values, x and y. As for ours, the matrix is studied only once."""
+    importlib.import_module("cupy_backends.cuda.libs.cusparse")
+    handle = ctypes.c_void_p(cp.cuda.device.get_cusparse_handle())
+    library = ctypes.CDLL("cusparse64_12.dll" if sys.platform == "win32" else "libcusparse.so.12")
+
+    def call(name: str, *arguments: Any) -> None:
+        if status := getattr(library, f"cusparse{name}")(*arguments):
+            raise RuntimeError(f"cusparse{name} gave the status {status}")
+
+    int32, from_zero, float32, untransposed = 2, 0, 0, 0
+    offsets, columns, values, x, y = (ctypes.c_void_p(array.data.ptr) for array in arrays)
+    rows, entries = ctypes.c_int64(arrays[4].size), ctypes.c_int64(arrays[2].size)
+    a, x_vector, y_vector = ctypes.c_void_p(), ctypes.c_void_p(), ctypes.c_void_p()
+    lists = (offsets, columns, values, int32, int32, from_zero, float32)
+    call("CreateCsr", ctypes.byref(a), rows, rows, entries, *lists)
+    call("CreateDnVec", ctypes.byref(x_vector), rows, x, float32)
+    call("CreateDnVec", ctypes.byref(y_vector), rows, y, float32)
+    one, zero = ctypes.byref(ctypes.c_float(1)), ctypes.byref(ctypes.c_float(0))
+    product = (handle, untransposed, one, a, x_vector, zero, y_vector, float32, algorithm)
+    size = ctypes.c_size_t()
+    call("SpMV_bufferSize", *product, ctypes.byref(size))
+    workspace = cp.empty(size.value + 1, dtype=cp.uint8)
+    call("SpMV_preprocess", *product, ctypes.c_void_p(workspace.data.ptr))
+    return lambda: call("SpMV", *product, ctypes.c_void_p(workspace.data.ptr))
+
+
+def cusparse_jobs(cp: Any) -> Iterator[Job]:
+    """Whichever of its two algorithms for CSR is the quicker."""
+    for name, lengths, columns in sparse_matrices(cp):
+        offsets = cp.concatenate([cp.zeros(1, dtype=cp.int64), lengths.cumsum()])
+        values = (1 + cp.arange(columns.size) % 3).astype(cp.float32)
+        x = (cp.arange(lengths.size) % 5).astype(cp.float32)
+        arrays = [offsets.astype(cp.int32), columns.astype(cp.int32), values, x, cp.zeros_like(x)]
+        jobs = [cusparse_product(cp, arrays, algorithm) for algorithm in (2, 3)]
+        job = min(jobs, key=lambda job: seconds_of(job, cp, TOTAL_SECONDS))
+        job()
+        totals = cp.concatenate([cp.zeros(1), (values * x[columns]).cumsum(dtype=cp.float64)])
+        if not bool((cp.diff(totals[offsets]) == arrays[4]).all()):
+            raise RuntimeError("cuSPARSE's product is wrong")
+        yield f"sparse-{name}/cuSPARSE", {"bytes": 8 * columns.size + 12 * lengths.size}, job
+
+
 def median_seconds(
     job: Callable[[], Any], event: Callable[[], Any], elapsed: Any, total: float
 ) -> float:
@@ -148,7 +254,7 @@ def seconds_of(job: Callable[[], Any], library: Any, total: float) -> float:
     """By the library's CUDA events; or for pyarrow, by the host's clock."""
     if library.__name__ == "pyarrow":
         return statistics.median(timeit.repeat(job, repeat=3, number=1))
-    cuda = library.cuda
+    cuda = library.cuda if library.__name__ == "cupy" else importlib.import_module("torch").cuda
     if library.__name__ == "cupy":
         return median_seconds(job, cuda.Event, cuda.get_elapsed_time, total)
     timed = functools.partial(cuda.Event, enable_timing=True)
@@ -161,6 +267,9 @@ def main() -> None:
         ("cupy", cupy_array_jobs, {"fusion", "single"}),
         ("torch", torch_jobs, {"scan", "transpose", "ladder", "bf16"}),
         ("torch", torch_learning_jobs, {"knn", "serving"}),
+        ("torch", torch_convolution_jobs, {"filter", "layer"}),
+        ("timm", resnet_jobs, {"resnet-one", "resnet-batch"}),
+        ("cupy", cusparse_jobs, {"sparse-mesh", "sparse-even", "sparse-power-law"}),
         ("pyarrow", arrow_jobs, {"query"}),
     ):
         wanted = groups.intersection(sys.argv[1:] or groups)

@@ -21,6 +21,8 @@ const EXPERIMENTS: &[&[Experiment]] = &[
     &ch12_tensor_cores::EXPERIMENTS,
     &ch13_scaling::EXPERIMENTS,
     &ch14_safe_kernels::EXPERIMENTS,
+    &ch15_convolution::EXPERIMENTS,
+    &ch16_irregular::EXPERIMENTS,
     // to here.
 ];
 

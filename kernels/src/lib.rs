@@ -4,8 +4,14 @@
 
 #[path = "../device/common/cells.rs"]
 pub mod cells;
+#[path = "../device/common/filter.rs"]
+pub mod filter;
 #[path = "../device/common/jobs.rs"]
 pub mod jobs;
+#[path = "../device/common/layer.rs"]
+pub mod layer;
+#[path = "../device/common/merge_path.rs"]
+pub mod merge_path;
 #[path = "../device/common/particle.rs"]
 pub mod particle;
 #[path = "../device/common/plan.rs"]
@@ -14,6 +20,8 @@ pub mod plan;
 pub mod ranked;
 #[path = "../device/common/shapes.rs"]
 pub mod shapes;
+#[path = "../device/common/stack.rs"]
+pub mod stack;
 #[path = "../device/common/stir.rs"]
 pub mod stir;
 #[path = "../device/common/tensor_map.rs"]

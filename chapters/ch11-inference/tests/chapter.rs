@@ -1,4 +1,5 @@
 mod files;
+mod published;
 
 const EXPECTED: &[&str] = &[
     "node    Y = MatMul(X, W)",
@@ -12,5 +13,6 @@ fn main() -> std::process::ExitCode {
     let mut suite = testing::chapter_suite(PROGRAM, EXPECTED);
     suite.experiments(&ch11_inference::experiments::ALL);
     files::add(&mut suite);
+    published::add(&mut suite);
     suite.run()
 }

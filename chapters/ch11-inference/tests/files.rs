@@ -22,7 +22,12 @@ fn exported() -> Result<TempDir> {
 }
 
 /// Checks the exit status, and gives all that was printed.
-fn run(folder: &TempDir, arguments: &str, library: Option<&str>, status: i32) -> Result<String> {
+pub fn run(
+    folder: &TempDir,
+    arguments: &str,
+    library: Option<&str>,
+    status: i32,
+) -> Result<String> {
     let mut command = program(PROGRAM);
     command
         .args(arguments.split_whitespace())

@@ -44,7 +44,7 @@ pub enum Work {
 }
 
 /// The contenders that the others in their group are measured against.
-const YARDSTICKS: [&str; 2] = ["copy", "cuBLAS"];
+const YARDSTICKS: [&str; 3] = ["copy", "cuBLAS", "cuSPARSE"];
 /// Libraries that may have a figure beside each of ours.
 const PARTNERS: [&str; 3] = ["cuBLAS", "CuPy", "pyarrow"];
 

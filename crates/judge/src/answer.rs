@@ -121,6 +121,17 @@ impl<'a> Answer<'a> {
         self.trial.shapes()
     }
 
+    /// Fills one of the answer's statics, such as a table in constant memory.
+    pub fn set_static(&self, name: &str, value: Arg) -> Result<()> {
+        Ok(self.stream.set_static(&self.module, name, value)?)
+    }
+
+    /// Only launches. It is for [`Trial::case`], where more than one result is right.
+    pub fn launch(&self, case: &Case, arguments: &[Arg]) -> gpu::Result<()> {
+        // SAFETY: the signature is the solution's, and the simulator tries the kernel first.
+        unsafe { self.stream.launch(&self.module, self.name, case.config, arguments) }
+    }
+
     /// Launches a thread for each of `len` elements, which must write its own one of `output`.
     pub fn expect<T>(
         &self,
@@ -148,9 +159,7 @@ impl<'a> Answer<'a> {
         expected: &[T],
         technique: impl FnOnce(&Seen) -> Result<()>,
     ) -> Result<()> {
-        // SAFETY: the signature is the solution's, and the simulator tries the kernel first.
-        let launch =
-            || unsafe { self.stream.launch(&self.module, self.name, case.config, arguments) };
+        let launch = || self.launch(case, arguments);
         let right = |(), seen: &Seen| {
             let actual = self.stream.clone_dtoh(output)?;
             let Some(mismatch) = first_mismatch(expected, &actual, case.tolerance) else {

@@ -185,7 +185,7 @@ fn packed(
 
 // ANCHOR: tiles
 /// How many tiles of this size cover the result.
-fn tiles<T: Tiling>(shape: Shape) -> usize {
+pub(crate) fn tiles<T: Tiling>(shape: Shape) -> usize {
     shape.m.div_ceil(T::ROWS) * shape.n.div_ceil(T::COLUMNS)
 }
 // ANCHOR_END: tiles

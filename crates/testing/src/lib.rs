@@ -57,6 +57,19 @@ pub fn needs_ort<T>(found: Option<T>) -> Result<T> {
     }
 }
 
+/// Tests fetch a published model only if `COURSE_NEEDS_MODELS` is set, as it is in CI.
+fn may_fetch() -> bool {
+    std::env::var_os("COURSE_NEEDS_MODELS").is_some()
+}
+
+/// Makes a test of a published model report itself ignored, unless the model `is_here` or may be fetched.
+pub fn needs_model(name: &str, is_here: bool) -> Result<()> {
+    if is_here || may_fetch() {
+        return Ok(());
+    }
+    Err(Ignored(format!("needs {name}, which COURSE_NEEDS_MODELS=1 fetches")).into())
+}
+
 /// An experiment, as far as a test need know it.
 pub trait Rehearse: Sync {
     fn name(&self) -> &str;
@@ -142,6 +155,9 @@ pub fn program(built: &str) -> std::process::Command {
         packed.as_deref().filter(|path| path.is_file()).unwrap_or(built),
     );
     command.env("NO_COLOR", "1");
+    if !may_fetch() {
+        command.env("HF_HUB_OFFLINE", "1");
+    }
     command
 }
 

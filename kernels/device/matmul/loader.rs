@@ -9,7 +9,7 @@ use cuda_std::thread;
 
 // ANCHOR: loader
 /// The most numbers of one tile that any tiling gives a thread. The compiler drops unused ones.
-const MOST: usize = 16;
+pub const MOST: usize = 16;
 
 /// One thread's part in loading the tiles of one matrix.
 ///
@@ -178,4 +178,42 @@ impl<T: Tiling, const ALONG_K: bool, const WIDTH: usize> Loader<T, ALONG_K, WIDT
         }
     }
     // ANCHOR_END: stash
+}
+
+/// What the main loop asks of B's loader, so that a convolution can bring its own. Each method is as
+/// [`Loader`]'s of that name.
+#[allow(clippy::missing_safety_doc, missing_docs)]
+pub trait Feed {
+    unsafe fn fetch_first(&self) -> [f32; MOST];
+    unsafe fn fetch_next(&mut self) -> [f32; MOST];
+    unsafe fn stash(&self, numbers: [f32; MOST], tile: *mut f32);
+    fn scout(&self) -> Self;
+    fn prefetch(&self, tiles: u32);
+}
+
+impl<T: Tiling, const ALONG_K: bool, const WIDTH: usize> Feed for Loader<T, ALONG_K, WIDTH> {
+    #[inline(always)]
+    unsafe fn fetch_first(&self) -> [f32; MOST] {
+        unsafe { Loader::fetch_first(self) }
+    }
+
+    #[inline(always)]
+    unsafe fn fetch_next(&mut self) -> [f32; MOST] {
+        unsafe { Loader::fetch_next(self) }
+    }
+
+    #[inline(always)]
+    unsafe fn stash(&self, numbers: [f32; MOST], tile: *mut f32) {
+        unsafe { Loader::stash(self, numbers, tile) }
+    }
+
+    #[inline(always)]
+    fn scout(&self) -> Self {
+        Loader::scout(self)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, tiles: u32) {
+        Loader::prefetch(self, tiles)
+    }
 }

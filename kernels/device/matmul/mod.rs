@@ -12,7 +12,7 @@
 pub mod accumulators;
 #[path = "../common/grouped_order.rs"]
 mod grouped_order;
-mod loader;
+pub mod loader;
 #[path = "../common/quad.rs"]
 pub mod quad;
 #[path = "../common/tiling.rs"]
@@ -21,7 +21,7 @@ pub mod tiling;
 use accumulators::{Accumulators, Fragments};
 use core::mem::{MaybeUninit, swap};
 use cuda_std::{address_space, thread};
-use loader::Loader;
+use loader::{Feed, Loader};
 use quad::Quad;
 use tiling::{Large, Tiling, pitch};
 
@@ -114,9 +114,9 @@ pub unsafe fn tile<T: Tiling, const B_TRANSPOSED: bool, const WIDTH: usize>(
 /// # Safety
 /// As for [`tile`]. There must be at least one step, and the matrices must have tiles for them all.
 #[inline(always)]
-unsafe fn walk<T: Tiling, const B_TRANSPOSED: bool, const WIDTH: usize>(
+pub unsafe fn walk<T: Tiling, const WIDTH: usize>(
     mut a_loader: Loader<T, true, WIDTH>,
-    mut b_loader: Loader<T, B_TRANSPOSED, WIDTH>,
+    mut b_loader: impl Feed,
     steps: u32,
 ) -> Accumulators<T> {
     const { assert!(T::STAGE <= Large::STAGE) };

@@ -2,11 +2,13 @@
 
 #![warn(missing_docs)]
 
+mod tensors;
+
 use anyhow::{Context, Result, anyhow};
 use ndarray::ArrayD;
-use onnx::{Model, Port, check_inputs};
+use onnx::{Model, Port, check_inputs, proto};
 use ort::environment::Environment;
-use ort::value::TensorRef;
+use ort::value::{TensorRef, ValueRef};
 use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
@@ -123,11 +125,12 @@ impl RuntimeSession {
         check_inputs(&self.inputs, &inputs.iter().map(ArrayD::shape).collect::<Vec<_>>())?;
         let mut named = Vec::new();
         for (port, array) in self.inputs.iter().zip(inputs) {
+            port.check_given(proto::FLOAT)?;
             let numbers = array.as_slice().context("an input must lie row after row")?;
             named.push((&*port.name, TensorRef::from_array_view((array.shape(), numbers))?));
         }
         let outputs = self.session.run(named).context("ONNX Runtime cannot run the model")?;
-        let copy = |value: ort::value::ValueRef| {
+        let copy = |value: ValueRef| {
             let (shape, numbers) = value.try_extract_tensor::<f32>()?;
             Ok(ArrayD::from_shape_vec(
                 shape.iter().map(|side| *side as usize).collect::<Vec<_>>(),
@@ -135,6 +138,22 @@ impl RuntimeSession {
             )?)
         };
         outputs.values().map(copy).collect()
+    }
+
+    /// As [`run`](Self::run), for tensors of any type of real number, with their numbers in `raw_data`.
+    pub fn run_stored(&mut self, inputs: &[proto::Tensor]) -> Result<Vec<proto::Tensor>> {
+        let shapes = inputs.iter().map(proto::Tensor::shape).collect::<Result<Vec<_>>>()?;
+        check_inputs(&self.inputs, &shapes.iter().map(Vec::as_slice).collect::<Vec<_>>())?;
+        let mut named = Vec::new();
+        for (port, input) in self.inputs.iter().zip(inputs) {
+            port.check_given(input.data_type)?;
+            named.push((&*port.name, tensors::to_runtime(input)?));
+        }
+        let outputs = self.session.run(named).context("ONNX Runtime cannot run the model")?;
+        let copy = |(name, value): (&str, ValueRef)| {
+            tensors::from_runtime(&value).with_context(|| format!("cannot give `{name}`"))
+        };
+        outputs.iter().map(copy).collect()
     }
 
     // ANCHOR: proof

@@ -1,6 +1,8 @@
 //! A model as a file holds it. Nothing here touches a device.
 
+use crate::Unsupported;
 use crate::proto::{self, Dimension};
+use crate::stored::element_bytes;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use prost::Message;
 use std::collections::HashMap;
@@ -94,18 +96,23 @@ pub(crate) fn is_standard(domain: &str) -> bool {
     matches!(domain, "" | "ai.onnx")
 }
 
+/// An error that lists the ports, unless there are that many.
+pub fn check_input_count(ports: &[Port], given: usize) -> Result<()> {
+    let all = || ports.iter().map(Port::to_string).collect::<Vec<_>>().join("; ");
+    let wanted = ports.len();
+    ensure!(
+        wanted == given,
+        "the model takes {wanted} input(s) ({}), and was given {given}",
+        all()
+    );
+    Ok(())
+}
+
 /// Checks each shape against its port. A named size must be the same wherever it appears.
 pub fn check_inputs(ports: &[Port], shapes: &[&[usize]]) -> Result<()> {
-    let all = ports.iter().map(Port::to_string).collect::<Vec<_>>().join("; ");
-    ensure!(
-        ports.len() == shapes.len(),
-        "the model takes {} input(s) ({all}), and was given {}",
-        ports.len(),
-        shapes.len()
-    );
+    check_input_count(ports, shapes.len())?;
     let mut named = HashMap::new();
     for (port, found) in ports.iter().zip(shapes) {
-        port.check_type()?;
         let Some(wanted) = &port.shape else { continue };
         let fits = |(wanted, found): (&Dimension, &usize)| {
             wanted.dim_value.is_none_or(|side| side < 0 || side as usize == *found)
@@ -136,13 +143,21 @@ pub fn check_inputs(ports: &[Port], shapes: &[&[usize]]) -> Result<()> {
 }
 
 impl Port {
+    /// Its type, as [`proto`] numbers them.
+    pub fn element(&self) -> i32 {
+        self.element
+    }
+
+    /// An error, unless it takes numbers of that type.
+    pub fn check_given(&self, element: i32) -> Result<()> {
+        let given = proto::type_name(element);
+        ensure!(element == self.element, "the model takes {self}, and was given {given}");
+        Ok(())
+    }
+
     pub(crate) fn check_type(&self) -> Result<()> {
-        ensure!(
-            self.element == proto::FLOAT,
-            "`{}` is of {}, and only float32 is supported",
-            self.name,
-            proto::type_name(self.element)
-        );
+        let is_known = element_bytes(self.element).is_some();
+        ensure!(is_known, Unsupported::type_of(&format!("`{}`", self.name), self.element));
         Ok(())
     }
 }

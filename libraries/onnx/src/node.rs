@@ -37,6 +37,20 @@ impl Node {
             .map(|list| &list.ints[..]))
     }
 
+    /// An attribute that is text, or `default` if the node has none of that name.
+    pub fn text(&self, name: &str, default: &str) -> Result<String> {
+        let Some(found) = self.attribute(name, (kind::TEXT, "text"))? else {
+            return Ok(default.into());
+        };
+        let bytes = found.t.as_ref().map_or(&[][..], |text| &text.raw_data);
+        Ok(String::from_utf8_lossy(bytes).into_owned())
+    }
+
+    /// An attribute that is a tensor, if the node has it.
+    pub fn tensor(&self, name: &str) -> Result<Option<&proto::Tensor>> {
+        Ok(self.attribute(name, (kind::TENSOR, "a tensor"))?.and_then(|found| found.t.as_ref()))
+    }
+
     /// The attribute `axis`, counted from the front. It may be at most `last`.
     pub fn axis(&self, default: i64, (rank, last): (usize, Option<usize>)) -> Result<usize> {
         let given = self.int("axis", default)?;

@@ -1,8 +1,9 @@
-//! What the runner can do: a function for each of ONNX's operators that it supports.
+//! The operators of a perceptron, in a table to which a reader can add. `builtin` has the others.
 
-use crate::{Node, Tensor, product};
+use crate::builtin::concat_floats;
+use crate::{Node, Tensor, Whole, product, shapes};
 use ::arrays::{Binary, Unary};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::Result;
 use kernels::{activations, arrays};
 use std::ops::RangeInclusive;
 
@@ -92,54 +93,27 @@ fn softmax(node: &Node, inputs: &[Tensor]) -> Result<Tensor> {
 
 fn transpose(node: &Node, inputs: &[Tensor]) -> Result<Tensor> {
     let x = inputs[0].floats()?;
-    let Some(order) = node.ints("perm")? else { return Ok(x.t().to_owned()?.into()) };
-    let axes = order.iter().map(|axis| usize::try_from(*axis)).collect::<Result<Vec<_>, _>>();
-    let axes =
-        axes.ok().with_context(|| format!("`perm` is {order:?}, and may not be negative"))?;
-    Ok(x.permuted_axes(&axes)?.to_owned()?.into())
+    Ok(x.permuted_axes(&shapes::permutation(node, x.shape())?)?.to_owned()?.into())
 }
 
-/// A size of 0 is the input's own, unless `allowzero` is set. One size may be −1: whatever is left.
 fn reshape(node: &Node, inputs: &[Tensor]) -> Result<Tensor> {
-    let (x, wanted, allows_zero) =
-        (inputs[0].floats()?, inputs[1].ints()?, node.int("allowzero", 0)? != 0);
-    let refusal = || format!("the shape {:?} cannot become {wanted:?}", x.shape());
-    let side = |(axis, side): (usize, &i64)| match side {
-        -1 => Some(1),
-        0 if !allows_zero => x.shape().get(axis).copied(),
-        _ => usize::try_from(*side).ok(),
-    };
-    let mut shape: Vec<usize> =
-        wanted.iter().enumerate().map(side).collect::<Option<_>>().with_context(refusal)?;
-    let known = shape.iter().fold(1usize, |all, side| all.saturating_mul(*side));
-    match (0..wanted.len()).filter(|axis| wanted[*axis] == -1).collect::<Vec<_>>()[..] {
-        [] => {}
-        [open] if known > 0 && x.len().is_multiple_of(known) => shape[open] = x.len() / known,
-        _ => bail!(refusal()),
-    }
-    inputs[0].reshaped(shape)
+    inputs[0].reshaped(shapes::reshaped(node, inputs[0].floats()?.shape(), inputs[1].ints()?)?)
 }
 
 fn flatten(node: &Node, inputs: &[Tensor]) -> Result<Tensor> {
-    let x = inputs[0].floats()?;
-    let (before, after) =
-        x.shape().split_at(node.axis(1, (x.shape().len(), Some(x.shape().len())))?);
-    inputs[0].reshaped(vec![before.iter().product(), after.iter().product()])
+    inputs[0].reshaped(shapes::flattened(node, inputs[0].floats()?.shape())?)
 }
 
 fn shape(node: &Node, inputs: &[Tensor]) -> Result<Tensor> {
-    let sides: Vec<i64> = inputs[0].floats()?.shape().iter().map(|side| *side as i64).collect();
-    let rank = sides.len() as i64;
-    let [start, end] = [node.int("start", 0)?, node.int("end", rank)?]
-        .map(|at| (if at < 0 { at + rank } else { at }).clamp(0, rank) as usize);
-    Tensor::from_ints(sides[start..end.max(start)].to_vec())
+    shapes::listed(node, inputs[0].floats()?.shape())
 }
 
 fn concat(node: &Node, inputs: &[Tensor]) -> Result<Tensor> {
-    ensure!(
-        inputs.iter().all(|input| input.ints().is_ok()),
-        "it is supported only for shapes, which are int64"
-    );
+    if inputs[0].ints().is_err() {
+        return concat_floats(node, inputs);
+    }
     node.axis(0, (1, Some(0)))?;
-    Tensor::from_ints(inputs.iter().map(Tensor::ints).collect::<Result<Vec<_>>>()?.concat())
+    let lists = inputs.iter().map(Tensor::ints).collect::<Result<Vec<_>>>()?;
+    Whole::check_size(&[lists.iter().map(|list| list.len()).sum()])?;
+    Ok(Tensor::Ints(lists.concat()))
 }

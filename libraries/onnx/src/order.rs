@@ -22,7 +22,7 @@ pub fn sorted(graph: &Graph) -> Result<Vec<&Node>> {
         .collect();
     let mut makers = HashMap::new();
     for (at, node) in nodes.iter().enumerate() {
-        for name in &node.output {
+        for name in node.output.iter().filter(|name| !name.is_empty()) {
             ensure!(
                 makers.insert(name, at).is_none() && !given.contains(name),
                 "`{name}` is made twice"

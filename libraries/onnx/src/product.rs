@@ -19,7 +19,7 @@ pub fn matmul(_: &Node, inputs: &[Tensor]) -> Result<Tensor> {
     let stack = common_shape(a_stack, b_stack).with_context(no_product)?;
     let (result, [m, n]) =
         ([&stack, m, n].concat(), [m, n].map(|side| side.iter().product::<usize>()));
-    if b_stack.is_empty() {
+    if b_stack.iter().all(|side| *side == 1) {
         // ANCHOR: one_product
         // Every matrix of the stack meets the same weights, so the stack is one tall matrix.
         let rows = stack.iter().product::<usize>() * m;
@@ -32,33 +32,19 @@ pub fn matmul(_: &Node, inputs: &[Tensor]) -> Result<Tensor> {
     Ok(stacked(&a, &b, &stack, Shape::new(m, k, n))?.reshape(&result)?.into())
 }
 
-/// A launch for each matrix of the stack.
+/// One launch for the whole stack. Both inputs end in two axes that are their matrices.
 fn stacked(a: &ArrayView, b: &ArrayView, stack: &[usize], shape: Shape) -> Result<Array> {
-    let (stream, Shape { m, k, n, .. }) = (a.stream(), shape);
-    let strides = |array: &ArrayView, matrix: [usize; 2]| {
-        anyhow::Ok(array.broadcast(&[stack, &matrix].concat())?.strides().to_vec())
+    let stream = a.stream();
+    let stack_sides = |array: &ArrayView| match *array.shape() {
+        [outer, inner, _, _] => [outer, inner],
+        [inner, _, _] => [1, inner],
+        _ => [1, 1],
     };
-    let (a_strides, b_strides) = (strides(a, [m, k])?, strides(b, [k, n])?);
-    let start = |strides: &[usize], number: usize| {
-        let place =
-            |axis: usize| number / stack[axis + 1..].iter().product::<usize>() % stack[axis];
-        (0..stack.len()).map(|axis| place(axis) * strides[axis]).sum::<usize>()
-    };
-    Array::written(stream, &[stack, &[m, n]].concat(), |c| {
-        a.with_dense(|a| {
-            b.with_dense(|b| {
-                for number in 0..c.len().checked_div(m * n).unwrap_or(0) {
-                    let (i, j, at) =
-                        (start(&a_strides, number), start(&b_strides, number), number * m * n);
-                    ops::matmul_into(
-                        stream,
-                        &a.slice(i..i + m * k)?,
-                        &b.slice(j..j + k * n)?,
-                        &mut c.slice_mut(at..at + m * n)?,
-                        shape,
-                    )?;
-                }
-                Ok(())
+    let (a_sides, b_sides) = (stack_sides(a), stack_sides(b));
+    Array::written(stream, &[stack, &[shape.m, shape.n]].concat(), |c| {
+        a.with_contiguous(|a| {
+            b.with_contiguous(|b| {
+                Ok(ops::matmul_stack_into(stream, (a, a_sides), (b, b_sides), c, shape)?)
             })
         })
     })

@@ -7,6 +7,10 @@ use prost::Message;
 pub const FLOAT: i32 = 1;
 /// As [`FLOAT`], for `int64`.
 pub const INT64: i32 = 7;
+/// As [`FLOAT`], for `int32`.
+pub const INT32: i32 = 6;
+/// As [`FLOAT`], for `bool`.
+pub const BOOL: i32 = 9;
 
 /// The name of such a value.
 pub fn type_name(number: i32) -> String {
@@ -21,6 +25,8 @@ pub mod kind {
     pub const FLOAT: i32 = 1;
     /// It is in `i`.
     pub const INT: i32 = 2;
+    /// It is in the `raw_data` of `t`, as UTF-8.
+    pub const TEXT: i32 = 3;
     /// It is in `t`.
     pub const TENSOR: i32 = 4;
     /// It is in `floats`.
@@ -107,54 +113,52 @@ pub struct Node {
 // ANCHOR_END: node
 
 /// One setting of a node.
-#[derive(Clone, PartialEq, Message)]
+#[derive(Debug, Default, Clone, PartialEq)]
 pub struct Attribute {
     /// Such as `axis`.
-    #[prost(string, tag = "1")]
     pub name: String,
     /// A number.
-    #[prost(float, optional, tag = "2")]
     pub f: Option<f32>,
     /// A whole number.
-    #[prost(int64, optional, tag = "3")]
     pub i: Option<i64>,
     /// A tensor.
-    #[prost(message, optional, tag = "5")]
     pub t: Option<Tensor>,
     /// A list of numbers.
-    #[prost(float, repeated, tag = "7")]
     pub floats: Vec<f32>,
     /// A list of whole numbers.
-    #[prost(int64, repeated, tag = "8")]
     pub ints: Vec<i64>,
     /// Which of those it holds: see [`kind`].
-    #[prost(int32, tag = "20")]
     pub kind: i32,
 }
 
+impl Attribute {
+    /// Its number, or 0.
+    pub fn f(&self) -> f32 {
+        self.f.unwrap_or_default()
+    }
+
+    /// Its whole number, or 0.
+    pub fn i(&self) -> i64 {
+        self.i.unwrap_or_default()
+    }
+}
+
 /// Its numbers are in one of the three lists, or in another file.
-#[derive(Clone, PartialEq, Message)]
+#[derive(Debug, Default, Clone, PartialEq)]
 pub struct Tensor {
     /// Its shape.
-    #[prost(int64, repeated, tag = "1")]
     pub dims: Vec<i64>,
     /// Such as [`FLOAT`].
-    #[prost(int32, tag = "2")]
     pub data_type: i32,
     /// Its numbers, if they are `float32`.
-    #[prost(float, repeated, tag = "4")]
     pub float_data: Vec<f32>,
-    /// Its numbers, if they are `int64`.
-    #[prost(int64, repeated, tag = "7")]
+    /// Its numbers, if they are whole numbers of any type.
     pub int64_data: Vec<i64>,
     /// What nodes call it.
-    #[prost(string, tag = "8")]
     pub name: String,
     /// Its numbers as little-endian bytes.
-    #[prost(bytes = "vec", tag = "9")]
     pub raw_data: Vec<u8>,
     /// The `location`, `offset` and `length` of its numbers, if they are in another file.
-    #[prost(message, repeated, tag = "13")]
     pub external_data: Vec<Entry>,
 }
 

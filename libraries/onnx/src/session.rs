@@ -1,13 +1,16 @@
 //! A model that has been checked and put on a device.
 
-use crate::model::{check_inputs, is_standard};
+use crate::builtin::Call;
+use crate::fuse::fuse;
+use crate::model::check_inputs;
 use crate::node::describe;
 use crate::proto::{self, kind};
-use crate::{Model, Node, OPERATORS, Operator, Port, Tensor, order};
+use crate::step::{Step, check_operators};
+use crate::{Model, OPERATORS, Operator, Port, Unsupported, Value, order};
 use anyhow::{Context, Result, bail, ensure};
 use arrays::Array;
 use gpu::Device;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 /// Before these, broadcasting worked differently. After them, `Gemm` does.
@@ -15,74 +18,86 @@ const OPSETS: RangeInclusive<i64> = 7..=28;
 
 /// A model that is ready to run, with its weights on a device.
 pub struct Session {
+    device: Device,
     inputs: Vec<Port>,
     outputs: Vec<Port>,
-    weights: HashMap<String, Tensor>,
+    weights: HashMap<String, Value>,
     steps: Vec<Step>,
 }
 
-struct Step {
-    node: Node,
-    operator: Operator,
-    /// The values that nothing needs after this step.
-    finished: Vec<String>,
-}
-
 impl Session {
-    /// Checks the graph against [`OPERATORS`], puts it in order, and uploads the weights.
+    /// Checks the graph, puts it in order, and uploads the weights. A convolution takes over the batch
+    /// norm, addition and ReLU that follow it.
     pub fn new(device: &Device, model: &Model) -> Result<Self> {
-        Self::with_operators(device, model, &OPERATORS)
+        let mut session = Self::with_operators(device, model, &OPERATORS)?;
+        session.steps = fuse(session.steps, &mut session.weights, &session.outputs);
+        session.mark_last_uses();
+        Ok(session)
     }
 
-    /// As [`new`](Self::new), with your own list of operators.
+    /// As [`new`](Self::new), with your own list in place of [`OPERATORS`]. It comes before the runner's
+    /// other operators. Every node runs by itself, since yours may mean anything.
     pub fn with_operators(device: &Device, model: &Model, operators: &[Operator]) -> Result<Self> {
         let (opset, inputs, outputs) = (model.opset, model.inputs(), model.outputs());
+        let (first, last) = OPSETS.into_inner();
         ensure!(
             OPSETS.contains(&opset),
-            "it uses opset {opset}, and {} to {} are supported",
-            OPSETS.start(),
-            OPSETS.end()
+            Unsupported(format!("it uses opset {opset}, and {first} to {last} are supported"))
         );
+        check_operators(&model.graph, operators)?;
         let (mut steps, mut constants) = (Vec::new(), Vec::new());
         for node in order::sorted(&model.graph)? {
             match &*node.op_type {
                 "Constant" => constant(node).map(|stored| constants.push(stored)),
-                _ => step(node.clone(), opset, operators).map(|step| steps.push(step)),
+                _ => Step::new(node.clone(), opset, operators).map(|step| steps.push(step)),
             }
             .with_context(|| format!("cannot use {}", describe(node)))?;
         }
         inputs.iter().chain(&outputs).try_for_each(Port::check_type)?;
-        mark_last_uses(&mut steps, &outputs);
         let load = |stored: &proto::Tensor| {
-            let tensor = Tensor::load(device, stored, model.path.as_deref());
+            let value = Value::load(device, stored, model.path.as_deref());
             Ok((
                 stored.name.clone(),
-                tensor.with_context(|| format!("cannot load `{}`", stored.name))?,
+                value.with_context(|| format!("cannot load `{}`", stored.name))?,
             ))
         };
         let weights =
             model.graph.initializer.iter().chain(&constants).map(load).collect::<Result<_>>()?;
-        Ok(Self { inputs, outputs, weights, steps })
+        let mut session = Self { device: device.clone(), inputs, outputs, weights, steps };
+        session.mark_last_uses();
+        Ok(session)
     }
 
     /// Queues the whole graph. Inputs and outputs are in the model's order, and on the device.
     pub fn run(&self, inputs: Vec<Array>) -> Result<Vec<Array>> {
-        check_inputs(&self.inputs, &inputs.iter().map(Array::shape).collect::<Vec<_>>())?;
+        let outputs = self.run_values(inputs.into_iter().map(Value::from).collect())?;
+        let finish = |(value, port): (Value, &Port)| {
+            value.into_array().with_context(|| format!("cannot give `{}`", port.name))
+        };
+        outputs.into_iter().zip(&self.outputs).map(finish).collect()
+    }
+
+    /// As [`run`](Self::run), for a model that takes or gives whole numbers too.
+    pub fn run_values(&self, inputs: Vec<Value>) -> Result<Vec<Value>> {
+        check_inputs(&self.inputs, &inputs.iter().map(Value::shape).collect::<Vec<_>>())?;
+        for (port, input) in self.inputs.iter().zip(&inputs) {
+            port.check_given(input.element())?;
+        }
         // ANCHOR: run
         let mut values = self.weights.clone();
-        for (port, array) in self.inputs.iter().zip(inputs) {
-            values.insert(port.name.clone(), Tensor::from(array));
+        for (port, input) in self.inputs.iter().zip(inputs) {
+            values.insert(port.name.clone(), input);
         }
         for step in &self.steps {
             // `proto` is the node as the file has it, with the names of its inputs and output.
             let proto = &step.node.proto;
             let mut inputs = Vec::with_capacity(proto.input.len());
             for name in &proto.input {
-                inputs.push(values[name].clone());
+                inputs.push(values.get(name));
             }
-            let run = step.operator.run;
-            let result = run(&step.node, &inputs)
-                .with_context(|| format!("cannot run {}", describe(proto)))?;
+            let call = Call { node: &step.node, device: &self.device, inputs };
+            let result =
+                step.run(&call).with_context(|| format!("cannot run {}", describe(proto)))?;
             values.insert(proto.output[0].clone(), result);
             // Their memory goes back to the pool, for the next step to use.
             for name in &step.finished {
@@ -90,59 +105,18 @@ impl Session {
             }
         }
         // ANCHOR_END: run
-        let outputs: Vec<Tensor> =
-            self.outputs.iter().map(|port| values[&port.name].clone()).collect();
-        drop(values);
-        let finish = |(tensor, port): (Tensor, &Port)| {
-            tensor.into_array().with_context(|| format!("cannot give `{}`", port.name))
-        };
-        outputs.into_iter().zip(&self.outputs).map(finish).collect()
+        Ok(self.outputs.iter().map(|port| values[&port.name].clone()).collect())
     }
-}
 
-fn step(mut node: proto::Node, opset: i64, operators: &[Operator]) -> Result<Step> {
-    ensure!(
-        is_standard(&node.domain),
-        "it is from `{}`, and only the standard operators are supported",
-        node.domain
-    );
-    let Some(operator) = operators.iter().find(|operator| operator.name == node.op_type) else {
-        let names: Vec<_> = operators.iter().map(|operator| operator.name).collect();
-        bail!(
-            "the operator {} is not supported; these are: {}, Constant",
-            node.op_type,
-            names.join(", ")
-        )
-    };
-    if let Some(unknown) =
-        node.attribute.iter().find(|given| !operator.attributes.contains(&&*given.name))
-    {
-        bail!(
-            "its attribute `{}` is not supported; it may have {:?}",
-            unknown.name,
-            operator.attributes
-        );
-    }
-    // An empty name stands for an input that is left out.
-    while node.input.pop_if(|name| name.is_empty()).is_some() {}
-    let (given, wanted) =
-        (node.input.iter().filter(|name| !name.is_empty()).count(), &operator.inputs);
-    ensure!(
-        wanted.contains(&given) && given == node.input.len(),
-        "it has {given} input(s), and needs from {} to {}",
-        wanted.start(),
-        wanted.end()
-    );
-    ensure!(node.output.len() == 1, "it has {} outputs, and needs one", node.output.len());
-    Ok(Step { node: Node { proto: node, opset }, operator: operator.clone(), finished: Vec::new() })
-}
-
-fn mark_last_uses(steps: &mut [Step], outputs: &[Port]) {
-    let mut needed: std::collections::HashSet<String> =
-        outputs.iter().map(|port| port.name.clone()).collect();
-    for step in steps.iter_mut().rev() {
-        step.finished = step.node.proto.input.clone();
-        step.finished.retain(|name| needed.insert(name.clone()));
+    /// Also drops the weights that nothing uses.
+    fn mark_last_uses(&mut self) {
+        let mut needed: HashSet<String> =
+            self.outputs.iter().map(|port| port.name.clone()).collect();
+        for step in self.steps.iter_mut().rev() {
+            step.finished = step.node.proto.input.clone();
+            step.finished.retain(|name| needed.insert(name.clone()));
+        }
+        self.weights.retain(|name, _| needed.contains(name));
     }
 }
 
@@ -172,7 +146,9 @@ fn constant(node: &proto::Node) -> Result<proto::Tensor> {
         ("value_int", kind::INT) => ints(vec![], vec![value.i()]),
         ("value_ints", kind::INTS) => ints(vec![value.ints.len() as i64], value.ints.clone()),
         (other, _) => {
-            bail!("its attribute `{other}` is not supported; it may hold float32 or int64")
+            bail!(Unsupported(format!(
+                "its attribute `{other}` is not supported; it may hold float32 or int64"
+            )))
         }
     };
     Ok(proto::Tensor { name: name.clone(), ..tensor })

@@ -40,15 +40,14 @@ impl Model {
     }
 
     /// Stores an array's numbers in the model.
-    pub fn weights(mut self, name: &str, array: &Array) -> Result<Self> {
-        self.graph.initializer.push(proto::Tensor {
-            name: name.into(),
-            dims: array.shape().iter().map(|side| *side as i64).collect(),
-            data_type: proto::FLOAT,
-            raw_data: array.to_vec()?.into_iter().flat_map(f32::to_le_bytes).collect(),
-            ..Default::default()
-        });
-        Ok(self)
+    pub fn weights(self, name: &str, array: &Array) -> Result<Self> {
+        Ok(self.stored(name, proto::Tensor::from_floats(array.shape(), array.to_vec()?)))
+    }
+
+    /// Stores a tensor in the model, under that name.
+    pub fn stored(mut self, name: &str, tensor: proto::Tensor) -> Self {
+        self.graph.initializer.push(proto::Tensor { name: name.into(), ..tensor });
+        self
     }
 
     /// Adds a node that makes the value `output` from the values `inputs`.
@@ -89,6 +88,12 @@ pub fn int(name: &str, value: i64) -> Attribute {
 /// An attribute that is a list of whole numbers.
 pub fn ints(name: &str, values: &[i64]) -> Attribute {
     Attribute { name: name.into(), kind: kind::INTS, ints: values.into(), ..Default::default() }
+}
+
+/// An attribute that is text.
+pub fn text(name: &str, value: &str) -> Attribute {
+    let t = Some(proto::Tensor { raw_data: value.into(), ..Default::default() });
+    Attribute { name: name.into(), kind: kind::TEXT, t, ..Default::default() }
 }
 
 // ANCHOR: matmul

@@ -291,6 +291,52 @@ mod hunt_hole_check;
 #[path = "../../checks/mirror_pairs.rs"]
 mod mirror_pairs_check;
 
+#[path = "../../checks/echo.rs"]
+mod echo_check;
+
+#[path = "../../checks/upsample.rs"]
+mod upsample_check;
+
+#[path = "../../checks/halve.rs"]
+mod halve_check;
+
+#[path = "../../checks/thicken.rs"]
+mod thicken_check;
+
+#[path = "../../checks/average_pool.rs"]
+mod average_pool_check;
+
+#[path = "../../checks/patches.rs"]
+mod patches_check;
+
+#[path = "../../ch15-convolution/outline.rs"]
+mod outline;
+#[path = "../../checks/outline.rs"]
+mod outline_check;
+
+#[path = "../../checks/cheapest_fares.rs"]
+mod cheapest_fares_check;
+
+#[path = "../../checks/favourites.rs"]
+mod favourites_check;
+
+#[path = "../../checks/basket_totals.rs"]
+mod basket_totals_check;
+
+#[path = "../../checks/merge_logs.rs"]
+mod merge_logs_check;
+
+#[path = "../../checks/ready_jobs.rs"]
+mod ready_jobs_check;
+
+#[path = "../../checks/hunt_frontier.rs"]
+mod hunt_frontier_check;
+
+#[path = "../../ch16-irregular/islands.rs"]
+mod islands;
+#[path = "../../checks/islands.rs"]
+mod islands_check;
+
 use crate::{Reference, load};
 
 #[rustfmt::skip]
@@ -370,4 +416,18 @@ pub const REFERENCES: &[Reference] = &[
     ("safe_dot", |trial| safe_dot_check::check(&load(trial, "safe_dot", &crate::ptx::safe_dot::CODE)?)),
     ("hunt_hole", |trial| hunt_hole_check::check(&load(trial, "hunt_hole", &crate::ptx::hunt_hole::CODE)?)),
     ("mirror_pairs", |trial| mirror_pairs_check::check(&load(trial, "mirror_pairs", &crate::ptx::mirror_pairs::CODE)?)),
+    ("echo", |trial| echo_check::check(&load(trial, "echo", &crate::ptx::echo::CODE)?)),
+    ("upsample", |trial| upsample_check::check(&load(trial, "upsample", &crate::ptx::upsample::CODE)?)),
+    ("halve", |trial| halve_check::check(&load(trial, "halve", &crate::ptx::halve::CODE)?)),
+    ("thicken", |trial| thicken_check::check(&load(trial, "thicken", &crate::ptx::thicken::CODE)?)),
+    ("average_pool", |trial| average_pool_check::check(&load(trial, "average_pool", &crate::ptx::average_pool::CODE)?)),
+    ("patches", |trial| patches_check::check(&load(trial, "patches", &crate::ptx::patches::CODE)?)),
+    ("outline", |trial| outline_check::check(trial, outline::outline)),
+    ("cheapest_fares", |trial| cheapest_fares_check::check(&load(trial, "cheapest_fares", &crate::ptx::cheapest_fares::CODE)?)),
+    ("favourites", |trial| favourites_check::check(&load(trial, "favourites", &crate::ptx::favourites::CODE)?)),
+    ("basket_totals", |trial| basket_totals_check::check(&load(trial, "basket_totals", &crate::ptx::basket_totals::CODE)?)),
+    ("merge_logs", |trial| merge_logs_check::check(&load(trial, "merge_logs", &crate::ptx::merge_logs::CODE)?)),
+    ("ready_jobs", |trial| ready_jobs_check::check(&load(trial, "ready_jobs", &crate::ptx::ready_jobs::CODE)?)),
+    ("hunt_frontier", |trial| hunt_frontier_check::check(&load(trial, "hunt_frontier", &crate::ptx::hunt_frontier::CODE)?)),
+    ("islands", |trial| islands_check::check(trial, islands::islands)),
 ];

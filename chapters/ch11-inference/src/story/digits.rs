@@ -81,8 +81,8 @@ pub fn refusals(device: &Device) -> Result<()> {
     for (what, model, shape) in [
         ("half a file", Model::from_bytes(&bytes[..bytes.len() / 2]), &[1, 64][..]),
         (
-            "an operator that it lacks",
-            Ok(images.clone().node("Erf", &["images"], "y")),
+            "operators that it lacks",
+            Ok(images.clone().node("Sin", &["images"], "z").node("Floor", &["z"], "y")),
             &[1, 3, 8, 8],
         ),
         (

@@ -1,26 +1,29 @@
-//! `--model`: running the reader's own file.
+//! `--model`: running the reader's own file, or a published one.
 
-use anyhow::{Context, Result, ensure};
-use arrays::{Array, save_npy};
+use anyhow::{Context, Result, anyhow, ensure};
 use gpu::{Choice, Device};
-use ndarray::ArrayD;
-use onnx::{Model, Session};
+use hub::{Source, Unreachable};
+use onnx::{MOST_BYTES, Model, Session, Unsupported, Value, npy, proto};
 use onnx_runtime::{INSTALL, Provider, Runtime};
 use std::path::{Path, PathBuf};
+
+/// Where a published model keeps its graph.
+const FILES: [&str; 2] = ["onnx/model.onnx", "model.onnx"];
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Run this ONNX file, of up to 1 GiB, and do nothing else. With no --input, only describe it
-    #[arg(long, value_name = "FILE")]
+    /// Run this model, and do nothing else: an ONNX file of up to 1 GiB, or a folder or a name on
+    /// huggingface.co that has a model.onnx. With no --input, only describe it
+    #[arg(long, value_name = "FILE|FOLDER|NAME")]
     pub model: Option<PathBuf>,
-    /// A .npy file of float32 for each of its inputs, in their order
+    /// A .npy file for each of its inputs, in their order
     #[arg(long, value_name = "FILE", num_args = 1.., requires = "model")]
     input: Vec<PathBuf>,
     /// A .npy file to write for each of its outputs
     #[arg(long, value_name = "FILE", num_args = 1.., requires = "model")]
     output: Vec<PathBuf>,
-    /// Round the inputs' numbers to float32, if they are of another type
+    /// Where the model takes float32, round numbers of another type
     #[arg(long, requires = "input")]
     as_f32: bool,
     /// Run it on ONNX Runtime with this provider, and not on the course's kernels
@@ -28,33 +31,57 @@ pub struct Args {
     provider: Option<Provider>,
 }
 
-pub fn run(path: &Path, args: &Args, choice: Choice) -> Result<()> {
+pub fn run(given: &Path, args: &Args, choice: Choice) -> Result<()> {
+    let path = &find(given)?;
     let model = Model::open(path)?;
     let ports = model.outputs();
-    let (wanted, given) = (ports.len(), args.output.len());
+    let (wanted, named) = (ports.len(), args.output.len());
     ensure!(
-        given == 0 || given == wanted,
-        "the model has {wanted} output(s), and --output names {given}"
+        named == 0 || named == wanted,
+        "the model has {wanted} output(s), and --output names {named}"
     );
     check_outputs(path, args)?;
     let outputs = match args.provider {
         Some(provider) => on_onnx_runtime(&model, args, provider),
-        None => on_our_kernels(&model, args, choice),
+        None => on_our_kernels(&model, args, choice).map_err(with_advice),
     };
-    let outputs = outputs.with_context(|| format!("cannot run {}", path.display()))?;
-    for (port, array) in ports.iter().zip(&outputs) {
-        println!(
-            "`{}` has the shape {:?}, and starts {:?}",
-            port.name,
-            array.shape(),
-            array.iter().take(5).collect::<Vec<_>>()
-        );
+    let outputs = outputs.with_context(|| format!("cannot run {}", given.display()))?;
+    for (port, tensor) in ports.iter().zip(&outputs) {
+        let first = npy::first_numbers(tensor, 5)?.join(", ");
+        println!("`{}` has the shape {:?}, and starts [{first}]", port.name, tensor.dims);
     }
-    for (path, array) in args.output.iter().zip(&outputs) {
-        save_npy(path, array.shape(), array.iter().copied())?;
+    for (path, tensor) in args.output.iter().zip(&outputs) {
+        npy::save(path, tensor)?;
         println!("saved {}", path.display());
     }
     Ok(())
+}
+
+/// The model's file. A mistyped path is not taken for a name, and sent to the hub.
+fn find(given: &Path) -> Result<PathBuf> {
+    let is_in_a_folder = given.parent().is_some_and(Path::is_dir);
+    let is_onnx = given.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("onnx"));
+    match Source::new(given) {
+        Ok(source) if given.is_dir() || !(is_in_a_folder || is_onnx) => {
+            source.file(&FILES, MOST_BYTES).map_err(|error| {
+                if !error.is::<Unreachable>() {
+                    return error;
+                }
+                anyhow!(
+                    "{error:#}.\nRun this again with a network. Or save its model.onnx from \
+                 https://huggingface.co/{source}, and give that file to --model."
+                )
+            })
+        }
+        _ => Ok(given.into()),
+    }
+}
+
+fn with_advice(error: anyhow::Error) -> anyhow::Error {
+    if !error.is::<Unsupported>() {
+        return error;
+    }
+    anyhow!("{error:#}.\nTo run it on ONNX Runtime, add `--provider cpu`, with no `--device`.")
 }
 
 fn check_outputs(model: &Path, args: &Args) -> Result<()> {
@@ -76,9 +103,10 @@ fn check_outputs(model: &Path, args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn load_inputs(device: &Device, args: &Args) -> Result<Vec<Array>> {
-    let load = if args.as_f32 { Array::load_as_f32 } else { Array::load };
-    args.input.iter().map(|path| load(device, path)).collect()
+fn load_inputs(model: &Model, args: &Args) -> Result<Vec<proto::Tensor>> {
+    let ports = model.inputs();
+    onnx::check_input_count(&ports, args.input.len())?;
+    args.input.iter().zip(&ports).map(|(path, port)| npy::load(path, port, args.as_f32)).collect()
 }
 
 fn only_describes(model: &Model, args: &Args) -> bool {
@@ -90,24 +118,27 @@ fn only_describes(model: &Model, args: &Args) -> bool {
     has_nothing_to_do
 }
 
-fn on_our_kernels(model: &Model, args: &Args, choice: Choice) -> Result<Vec<ArrayD<f32>>> {
+fn on_our_kernels(model: &Model, args: &Args, choice: Choice) -> Result<Vec<proto::Tensor>> {
     let (device, reason) = Device::choose(choice)?;
     println!("Running on {device}, because {reason}.");
     let (is_done, session) = (only_describes(model, args), Session::new(&device, model)?);
-    let outputs = if is_done { Vec::new() } else { session.run(load_inputs(&device, args)?)? };
-    outputs.iter().map(Array::to_ndarray).collect()
+    if is_done {
+        return Ok(Vec::new());
+    }
+    let inputs = load_inputs(model, args)?;
+    let inputs =
+        inputs.iter().map(|input| Value::from_stored(&device, input)).collect::<Result<_>>()?;
+    session.run_values(inputs)?.iter().map(Value::to_stored).collect()
 }
 
-fn on_onnx_runtime(model: &Model, args: &Args, provider: Provider) -> Result<Vec<ArrayD<f32>>> {
+fn on_onnx_runtime(model: &Model, args: &Args, provider: Provider) -> Result<Vec<proto::Tensor>> {
     let runtime = Runtime::load()?
         .with_context(|| format!("ONNX Runtime is not installed. To install it: {INSTALL}"))?;
     let (is_done, mut session) = (only_describes(model, args), runtime.session(model, provider)?);
     if is_done {
         return Ok(Vec::new());
     }
-    let inputs = load_inputs(&Device::simulator(), args)?;
-    let outputs =
-        session.run(&inputs.iter().map(Array::to_ndarray).collect::<Result<Vec<_>>>()?)?;
+    let outputs = session.run_stored(&load_inputs(model, args)?)?;
     println!("ONNX Runtime's profile says that it ran on {:?}.", session.providers_that_ran()?);
     Ok(outputs)
 }

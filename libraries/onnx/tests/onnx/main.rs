@@ -1,5 +1,9 @@
 //! Each operator against ONNX Runtime, and the models that must be refused.
 
+mod case;
+mod graphs;
+mod seeded;
+
 use anyhow::{Context, Result, ensure};
 use arrays::Array;
 use gpu::Device;
@@ -14,6 +18,8 @@ type Shapes = &'static [&'static [usize]];
 fn main() -> std::process::ExitCode {
     let mut suite = Suite::default();
     add(&mut suite);
+    seeded::add(&mut suite);
+    graphs::add(&mut suite);
     suite.run()
 }
 
@@ -150,11 +156,7 @@ fn refused(device: &Device) -> Result<()> {
         .output("y", "")
         .node("Add", &["a", "b"], "y");
     for (model, shapes, words) in [
-        (
-            single("Conv", two, vec![]),
-            two,
-            "the operator Conv is not supported; these are: MatMul, Gemm",
-        ),
+        (single("Einsum", two, vec![]), two, "the operator Einsum is not supported"),
         (
             single("Relu", one, vec![float("alpha", 0.1)]),
             one,
