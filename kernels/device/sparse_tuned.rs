@@ -1,5 +1,7 @@
 //! The tuned sparse product: each warp takes an equal share of the merge path.
 
+#[path = "common/groups.rs"]
+mod groups;
 #[path = "common/merge_path.rs"]
 mod merge_path;
 
@@ -8,6 +10,7 @@ use core::ops::Range;
 use core::sync::atomic::Ordering::Relaxed;
 use cuda_std::atomic::AtomicF32;
 use cuda_std::{address_space, kernel, thread};
+use groups::across_group;
 use kernel_support::launch_bounds;
 use kernel_support::warp::{ALL_LANES, ballot, shuffle, shuffle_xor};
 use merge_path::{WARP_SHARE, WARPS, rows_finished};
@@ -191,14 +194,25 @@ pub unsafe fn warp_a_share(
 /// Adds each share's carry to the row that it left open.
 ///
 /// # Safety
-/// Launch a thread for each share, along x.
+/// Launch a thread for each share along x, in blocks of a power of two from 32 up.
 #[kernel]
 pub unsafe fn add_carries(first_rows: &[u32], carries: &[f32], y: &[AtomicF32]) {
-    let share = thread::index_1d() as usize;
-    // The last share leaves no row open.
-    if share + 1 < carries.len() {
-        let open_row = first_rows[share + 1] as usize;
-        y[open_row].fetch_add(carries[share], Relaxed);
+    let threads = thread::block_dim_x();
+    let first_share = (thread::block_idx_x() * threads) as usize;
+    let share = first_share + thread::thread_idx_x() as usize;
+    // The row that a share leaves open is the next one's first. The last leaves none.
+    let open_row = |share: usize| (share + 1 < carries.len()).then(|| first_rows[share + 1]);
+    let Some(row) = open_row(share) else { return };
+
+    // Adding thousands of carries to a huge row one by one would round thousands of times. So a block
+    // that lies wholly inside one row adds up its own first.
+    if open_row(first_share) == open_row(first_share + threads as usize - 1) {
+        let total = unsafe { across_group(carries[share], threads, |a, b| a + b) };
+        if share == first_share {
+            y[row as usize].fetch_add(total, Relaxed);
+        }
+    } else {
+        y[row as usize].fetch_add(carries[share], Relaxed);
     }
 }
 // ANCHOR_END: add_carries

@@ -12,6 +12,8 @@ fn main() -> std::process::ExitCode {
     suite.on_both("products_match_the_cpu", products);
     suite.on_both("searches_match_the_cpu", searches);
     suite.on_both("ranks_match_the_cpu", ranks);
+    suite.test("sim::a_huge_row_is_rounded_little", || huge_row(&Device::simulator()));
+    suite.on_gpu("a_huge_row_is_rounded_little", huge_row);
     suite.on_sim("a_small_graph_has_the_known_answers", small_graph);
     suite.on_sim("what_is_not_a_matrix_is_refused", refused);
     suite.run()
@@ -40,6 +42,8 @@ fn awkward() -> Result<Vec<(&'static str, Csr)>> {
 fn products(device: &Device) -> Result<()> {
     let stream = &device.default_stream();
     let mut matrices = awkward()?;
+    let spans_a_block = (0..140_000).map(|at| (1, at, 1.0)).collect();
+    matrices.push(("a block of carries", Csr::from_entries(3, 140_000, spans_a_block)?));
     matrices.push(("no rows", Csr::from_entries(0, 5, vec![])?));
     matrices.push(("no columns", Csr::from_entries(5, 0, vec![])?));
     matrices.push((
@@ -57,6 +61,19 @@ fn products(device: &Device) -> Result<()> {
             ensure!(stream.clone_dtoh(&y)? == csr.multiply_on_cpu(&x), "{name}");
         }
     }
+    Ok(())
+}
+
+/// Equal carries all round the same way.
+fn huge_row(device: &Device) -> Result<()> {
+    const LEN: u32 = 2_000_000;
+    let stream = &device.default_stream();
+    let csr = Csr::from_entries(1, LEN as usize, (0..LEN).map(|at| (0, at, 0.1)).collect())?;
+    let mut y = stream.alloc(1)?;
+    Matrix::new(stream, &csr)?
+        .multiply_into(&stream.clone_htod(&vec![1.0; LEN as usize])?, &mut y)?;
+    let found = stream.clone_dtoh(&y)?[0];
+    ensure!((found / 200_000.0 - 1.0).abs() < 1e-5, "it gives {found}");
     Ok(())
 }
 
