@@ -11,7 +11,9 @@ import subprocess
 from pathlib import Path
 
 HERE = Path(__file__).parent
-END = re.compile(r'id="(deref-methods|trait-implementations|synthetic-impl|implementors|foreign-impls)')
+END = re.compile(
+    r'id="(deref-methods|trait-implementations|synthetic-impl|implementors|foreign-impls)'
+)
 LINK = re.compile(r'href="([^"#:]+\.html)')
 KIND = re.compile(r"(\w+)\.(\w+)\.html")
 

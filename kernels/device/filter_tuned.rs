@@ -61,9 +61,7 @@ unsafe fn load_strip<const WIDTH: usize>(
         let exists = row < height && column < width;
         if exists && WIDTH == 4 {
             let Quad(four) = unsafe { *source.cast::<Quad<f32>>() };
-            for i in 0..4 {
-                strip[first + i] = four[i];
-            }
+            strip[first..first + 4].copy_from_slice(&four);
         } else if exists {
             strip[first] = unsafe { *source };
         }

@@ -126,6 +126,7 @@ pub unsafe fn degrees(offsets: &[u32], frontier: &[u32], degrees: *mut u32) {
 /// Launch a thread for each of those edges, along x. `starts` must be the exclusive scan of what
 /// `degrees` wrote. The rest is as for `thread_a_vertex`.
 #[kernel]
+#[allow(clippy::too_many_arguments)]
 pub unsafe fn thread_an_edge(
     offsets: &[u32],
     neighbours: &[u32],

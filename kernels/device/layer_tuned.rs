@@ -96,6 +96,7 @@ unsafe fn product<T: Tiling, const WIDTH: usize>(
 #[for_types(Small, Large)]
 #[kernel]
 #[launch_bounds(Large::THREADS as u32, Large::RESIDENT)]
+#[allow(clippy::too_many_arguments)]
 pub unsafe fn narrow<T: Tiling>(
     x: *const f32,
     weights: *const f32,
@@ -118,6 +119,7 @@ pub unsafe fn narrow<T: Tiling>(
 #[for_types(Small, Large)]
 #[kernel]
 #[launch_bounds(Large::THREADS as u32, Large::RESIDENT)]
+#[allow(clippy::too_many_arguments)]
 pub unsafe fn wide<T: Tiling>(
     x: *const f32,
     weights: *const f32,

@@ -10,7 +10,10 @@ pub fn check(trial: &Trial, answer: fn() -> Operator) -> Result<()> {
     model = names[1..].iter().fold(model, |model, name| model.input(name, "c"));
     let model =
         model.node_with("BatchNormalization", &names, "y", vec![writer::float("epsilon", 0.5)]);
-    let session = Session::with_operators(trial, &model, &[answer()])?;
+    let operator = answer();
+    // Under any other name it would never run, and the runner's own would take its place.
+    ensure!(operator.name == "BatchNormalization", "its name must stay `BatchNormalization`");
+    let session = Session::with_operators(trial, &model, &[operator])?;
     for shape @ [n, c, h, w] in
         trial.sizes([[2, 3, 3, 3], [1, 1, 1, 1], [3, 5, 7, 31]], [32, 64, 56, 56])
     {

@@ -54,7 +54,7 @@ fn every_way_of_saving_gives_the_same_matrix() {
     let utf16: Vec<u8> =
         format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(table(utf16), TABLE);
-    assert_eq!(table([CLEAN.as_bytes(), b"% caf\xe9\n"].concat()), TABLE);
+    assert_eq!(table([CLEAN.as_bytes(), b"% \xe9t\xe9\n"].concat()), TABLE);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Between values and tensors as a file stores them.
 
 use crate::proto::{self, BOOL, FLOAT, INT32, INT64};
+use crate::value::check_axes;
 use crate::{MOST_BYTES, Unsupported, Value, Whole};
 use anyhow::{Context, Result, bail, ensure};
 use arrays::Array;
@@ -84,6 +85,7 @@ impl Value {
                 raw.chunks_exact(size).map(widen).chain(stored.int64_data.iter().copied());
             return Ok(Whole::new(element, &shape, numbers)?.into());
         }
+        check_axes(&shape)?;
         let floats = raw.as_chunks().0.iter().map(|one| f32::from_le_bytes(*one));
         let floats: Vec<f32> = floats.chain(stored.float_data.iter().copied()).collect();
         Ok(Array::from_slice(device, &shape, &floats)?.into())

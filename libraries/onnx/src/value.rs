@@ -80,6 +80,16 @@ impl Whole {
     }
 }
 
+/// An error, if floats cannot have that shape.
+pub(crate) fn check_axes(shape: &[usize]) -> Result<()> {
+    let axes = shape.len();
+    ensure!(
+        axes <= AXES,
+        Unsupported(format!("{shape:?} has {axes} axes, and the limit is {AXES}"))
+    );
+    Ok(())
+}
+
 impl From<Whole> for Value {
     fn from(whole: Whole) -> Self {
         Self::Whole(whole)
@@ -156,6 +166,7 @@ impl Value {
     /// Itself, or its whole numbers as floats on the device.
     pub(crate) fn to_floats(&self, device: &Device) -> Result<Self> {
         let Self::Whole(whole) = self else { return Ok(self.clone()) };
+        check_axes(self.shape())?;
         let floats: Vec<f32> = whole.iter().map(|number| number as f32).collect();
         Ok(Array::from_slice(device, self.shape(), &floats)?.into())
     }
@@ -172,11 +183,7 @@ impl Value {
         let old = self.shape();
         match self {
             Self::Floats(array, _) => {
-                let axes = shape.len();
-                ensure!(
-                    axes <= AXES,
-                    Unsupported(format!("{shape:?} has {axes} axes, and the limit is {AXES}"))
-                );
+                check_axes(&shape)?;
                 self.floats()?.reshape(&shape)?;
                 Ok(Self::Floats(array.clone(), shape))
             }

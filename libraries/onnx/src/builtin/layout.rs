@@ -1,6 +1,7 @@
 //! Adding, dropping and stretching axes.
 
 use super::{Call, axes_from_front};
+use crate::value::check_axes;
 use crate::{Value, Whole, proto};
 use anyhow::{Context, Result, ensure};
 use arrays::common_shape;
@@ -45,7 +46,10 @@ pub fn constant_of_shape(call: &Call) -> Result<Value> {
 pub fn stretched(x: &Value, shape: &[usize]) -> Result<Value> {
     Ok(match x {
         _ if x.shape() == shape => x.clone(),
-        Value::Floats(..) => x.floats()?.broadcast(shape)?.to_owned()?.into(),
+        Value::Floats(..) => {
+            check_axes(shape)?;
+            x.floats()?.broadcast(shape)?.to_owned()?.into()
+        }
         Value::Whole(whole) => Whole::new(whole.element(), shape, whole.stretched(shape)?)?.into(),
     })
 }

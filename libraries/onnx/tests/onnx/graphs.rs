@@ -116,6 +116,8 @@ fn refused(device: &Device) -> Result<()> {
             "only for whole numbers",
             true,
         ),
+        (node("Relu", vec![ones(&[1; 5])], vec![]), "has 5 axes", true),
+        (node("Expand", vec![image(), list(&[1; 5])], vec![]), "has 5 axes", true),
         (wrong_type, "takes `x0`: int64, and was given float32", false),
         (norm(3, vec![]), "[3] do not suit an input of [1, 2, 4, 4]", false),
         (conv(ints("strides", &[0, 1])), "start at 1", false),
