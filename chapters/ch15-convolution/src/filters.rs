@@ -54,12 +54,14 @@ pub fn on_a_photo(stream: &Stream) -> Result<()> {
     let green: Vec<f32> =
         cat.pixels.iter().map(|pixel| f32::from(pixel.to_le_bytes()[1])).collect();
     let image = stream.clone_htod(&green)?;
+    // ANCHOR: views
     // Each filter, and the scale and shift that bring its results into view.
     let views = [
         (square(BELL, BELL), 1.0 / 256.0, 0.0),
         (square(BELL, CHANGE), 1.0 / 24.0, 128.0),
         (square(CHANGE, BELL), 1.0 / 24.0, 128.0),
     ];
+    // ANCHOR_END: views
     let mut pixels = vec![0; views.len() * green.len()];
     for (panel, (weights, scale, shift)) in views.into_iter().enumerate() {
         let mut output = stream.alloc(green.len())?;

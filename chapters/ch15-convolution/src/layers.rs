@@ -37,7 +37,9 @@ pub fn patches(stream: &Stream) -> Result<()> {
     section("Patches");
     let x = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0];
     let weights = [1.0, 1.0, 1.0, 1.0, 10.0, 0.0, 0.0, -1.0];
+    // ANCHOR: shape
     let shape = Shape::convolution([1, 1, 3, 3], [2, 1, 2, 2], 1, [Slide::new(1, 0); 2])?;
+    // ANCHOR_END: shape
     let mut patches = stream.alloc(16)?;
     let mut y = stream.alloc(8)?;
     let inputs = (&stream.clone_htod(&x)?, &stream.clone_htod(&weights)?);
@@ -128,8 +130,10 @@ fn layer(trial: &mut Trial, pixels: usize) -> Result<()> {
     };
 
     enter("direct", &mut |y| {
+        // ANCHOR: direct
         // SAFETY: there is a thread for each output.
         Ok(unsafe { layers::direct(stream, ops::each(len), &x, &weights, y, layer) }?)
+        // ANCHOR_END: direct
     })?;
     let mut patches = stream.alloc(9 * x.len())?;
     enter("im2col", &mut |y| by_patches(stream, &shape, (&x, &weights), &mut patches, y))?;

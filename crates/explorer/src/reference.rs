@@ -20,6 +20,9 @@ pub enum Reference {
     Sum,
     Scan,
     Product,
+    LineFilter,
+    WindowSums,
+    Patches,
 }
 
 /// Sums in another order may differ by this share of the result.
@@ -78,6 +81,26 @@ impl Reference {
                 let (b, n, k) = (&arguments[1], whole(4), whole(5));
                 let term = |i: usize, depth: usize| input[i / n * k + depth] * b[depth * n + i % n];
                 vec![each(2, &|i| total((0..k).map(|depth| term(i, depth))))]
+            }
+            Self::LineFilter => {
+                let weights = &arguments[1];
+                let padding = vec![0.0; weights.len() / 2];
+                let padded = [&padding[..], input, &padding].concat();
+                vec![each(2, &|i| total(weights.iter().zip(&padded[i..]).map(|(w, x)| w * x)))]
+            }
+            Self::WindowSums => {
+                let width = whole(3);
+                let is_near = |i: usize, j: usize| {
+                    (i / width).abs_diff(j / width) <= 1 && (i % width).abs_diff(j % width) <= 1
+                };
+                let window = |i| (0..input.len()).filter(move |j| is_near(i, *j));
+                vec![each(1, &|i| total(window(i).map(|j| input[j])))]
+            }
+            Self::Patches => {
+                let side = whole(2);
+                let corner = |pixel: usize| pixel / side * (side + 1) + pixel % side;
+                let taps = [0, 1, side + 1, side + 2];
+                vec![each(1, &|i| input[corner(i % (side * side)) + taps[i / (side * side)]])]
             }
         }
     }
