@@ -49,6 +49,7 @@ pub unsafe fn max_pool(x: *const f32, y: *mut f32, layer: Layer) {
 }
 // ANCHOR_END: max_pool
 
+// ANCHOR: average_pool
 /// How many taps of the window for output `place` fall in the input or its padding. The last window
 /// may hang over even that.
 #[inline(always)]
@@ -58,7 +59,6 @@ fn taps_with_padding(axis: &Axis, place: u32) -> u32 {
     axis.taps.min(room.div_ceil(axis.dilation))
 }
 
-// ANCHOR: average_pool
 /// Each output is the mean of its window. Unless `counts_padding` is 0, padding takes part, as zeros.
 ///
 /// # Safety

@@ -42,6 +42,7 @@ pub struct Patches<T> {
 // ANCHOR_END: patches
 
 impl<T: Tiling> Patches<T> {
+    // ANCHOR: new
     /// How many of a tile's depths each thread loads.
     const DEPTHS: usize = T::DEPTH * T::COLUMNS / T::THREADS;
     /// A quad of the table holds the offset and the bits of two depths.
@@ -54,7 +55,6 @@ impl<T: Tiling> Patches<T> {
         (thread / T::COLUMNS * Self::DEPTHS, thread % T::COLUMNS)
     }
 
-    // ANCHOR: new
     /// For the tiles of one `group` that start at column `left`, from `first_step` on.
     #[inline(always)]
     pub fn new(

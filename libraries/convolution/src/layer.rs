@@ -126,6 +126,7 @@ impl Job<'_> {
         self.finish(&sums, y, ending)
     }
 
+    // ANCHOR: launch
     fn as_product<T: Tiling>(
         &self,
         most_parts: usize,
@@ -189,6 +190,7 @@ impl Job<'_> {
         };
         Ok(())
     }
+    // ANCHOR_END: launch
 
     /// Adds up the parts in `sums`, each as long as `y`.
     fn finish(&self, sums: &Buffer<f32>, y: &mut Buffer<f32>, ending: Ending) -> Result<()> {

@@ -57,6 +57,7 @@ pub fn build(width: usize, weights: Weights) -> Result<Model> {
 }
 // ANCHOR_END: network
 
+// ANCHOR: window
 /// A square window, padded so that only its stride shrinks the picture.
 fn window(side: i64, stride: i64) -> Vec<Attribute> {
     vec![
@@ -65,6 +66,7 @@ fn window(side: i64, stride: i64) -> Vec<Attribute> {
         ints("pads", &[side / 2; 4]),
     ]
 }
+// ANCHOR_END: window
 
 impl Builder<'_> {
     // ANCHOR: block
@@ -114,6 +116,7 @@ impl Builder<'_> {
     }
     // ANCHOR_END: conv_and_norm
 
+    // ANCHOR: helpers
     /// Adds a node that takes `x`, and then the `others`.
     fn node(
         &mut self,
@@ -134,4 +137,5 @@ impl Builder<'_> {
         self.model = take(&mut self.model).stored(name, tensor);
         Ok(name.into())
     }
+    // ANCHOR_END: helpers
 }

@@ -34,6 +34,7 @@ pub fn prepare(picture: &Picture) -> Result<Vec<f32>> {
 }
 // ANCHOR_END: prepare
 
+// ANCHOR: scaled
 fn scaled(picture: &Picture) -> Result<RgbImage> {
     let Picture { pixels, width, height, .. } = picture;
     let shorter = *width.min(height);
@@ -53,3 +54,4 @@ fn scaled(picture: &Picture) -> Result<RgbImage> {
     let scale = |side: u32| side * SCALED_SIDE / shorter;
     Ok(resize(&kept, scale(kept_width), scale(kept_height), FilterType::CatmullRom))
 }
+// ANCHOR_END: scaled
