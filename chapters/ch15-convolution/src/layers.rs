@@ -1,11 +1,11 @@
 //! Layers of many channels, and pools.
 
-use crate::print_rows;
+use crate::{images, print_rows};
 use anyhow::{Result, ensure};
 use convolution::{Ending, Pool, Shape, Slide, convolve_into, on_cpu, pool_into};
 use course::experiment::{Experiment, Trial, columns};
 use course::recorded::Work;
-use course::{check_against_cpu, grouped, host_vec, section};
+use course::{check_against_cpu, host_vec, section};
 use gpu::{Buffer, LaunchConfig, Stream};
 use kernels::layers;
 
@@ -91,8 +91,8 @@ fn layer(trial: &mut Trial, pixels: usize) -> Result<()> {
     let side = pixels.isqrt().min(SIDE);
     let batch = pixels / (side * side);
     trial.describe(format!(
-        "3×3 filters from {channels} channels to {channels}, on {} image(s) of {side}×{side}",
-        grouped(batch as u64)
+        "3×3 filters from {channels} channels to {channels}, on {}",
+        images(batch, side)
     ));
     let shape = Shape::convolution(
         [batch, channels, side, side],

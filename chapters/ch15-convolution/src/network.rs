@@ -83,7 +83,7 @@ fn whole_network(trial: &mut Trial, pixels: usize) -> Result<()> {
     } else {
         (NARROW, "a narrow ResNet-18")
     };
-    trial.describe(format!("{name} of seeded weights, on {batch} image(s) of {side}×{side}"));
+    trial.describe(format!("{name} of seeded weights, on {}", crate::images(batch, side)));
     let model = resnet::seeded(width)?;
     let image_len = 3 * side * side;
     let numbers = host_vec(batch * image_len, |i| 4.0 * ops::uniform(1, i as u64) - 2.0)?;

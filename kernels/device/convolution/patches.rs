@@ -85,10 +85,12 @@ impl<T: Tiling> Patches<T> {
         }
 
         let first_plane = (image * layer.groups + group) * layer.inputs;
-        let top = (row * layer.down.stride) as isize - layer.down.pad_before as isize;
-        let left = (column * layer.across.stride) as isize - layer.across.pad_before as isize;
+        let corner_row = (row * layer.down.stride) as isize - layer.down.pad_before as isize;
+        let corner_column =
+            (column * layer.across.stride) as isize - layer.across.pad_before as isize;
         let plane = x.wrapping_add(first_plane as usize * layer.input_pixels() as usize);
-        let corner = plane.wrapping_offset(top * layer.across.input as isize + left);
+        let corner =
+            plane.wrapping_offset(corner_row * layer.across.input as isize + corner_column);
         let first_pair = (first_step * T::DEPTH + first_depth) / Self::PAIR;
         let table = table.cast::<Quad<u32>>().wrapping_add(first_pair);
         Self { corner, outside, table, tiling: PhantomData }
