@@ -9,8 +9,10 @@ use sparse::{Csr, Matrix};
 use std::num::NonZero;
 use std::path::Path;
 
+// ANCHOR: limit
 /// The simulator would take many minutes to rank a graph with more rows and entries than this.
 const MOST_ON_THE_SIMULATOR: usize = 20_000_000;
+// ANCHOR_END: limit
 
 /// Describes the matrix and multiplies it by ones. A square one is also ranked, and searched `from` a vertex.
 pub fn run(stream: &Stream, path: &Path, from: Option<NonZero<usize>>) -> Result<()> {
@@ -41,7 +43,7 @@ pub fn run(stream: &Stream, path: &Path, from: Option<NonZero<usize>>) -> Result
     times_ones(stream, &csr)?;
     if !is_graph {
         println!(
-            "\nA graph's matrix is square and not empty, so there is nothing to rank or to search."
+            "\nOnly a square matrix with some rows is a graph, so there is nothing to rank or to search."
         );
         return Ok(());
     }

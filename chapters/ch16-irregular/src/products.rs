@@ -62,16 +62,18 @@ fn each_way(
         }?)
         // ANCHOR_END: thread_a_row
     })?;
+    // ANCHOR: ell
     // Padding every row to the longest is worth trying only if they are much alike.
     if rows * csr.longest_row() <= 2 * values.len() {
         let (columns, values) = layouts::ell(csr);
         let columns = stream.clone_htod(&columns)?;
         let values = stream.clone_htod(&values)?;
-        // SAFETY: as above.
+        // SAFETY: there is a thread for each row, and y has a number for each.
         enter("ELL", &mut |y| {
             Ok(unsafe { kernel::ell(stream, ops::each(rows), &columns, &values, x, y, rows) }?)
         })?;
     }
+    // ANCHOR_END: ell
     enter("a-warp-a-row", &mut |y| {
         // ANCHOR: warp_a_row
         let config = ops::each(32 * rows);

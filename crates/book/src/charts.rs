@@ -8,7 +8,7 @@ use serde::Serialize;
 use std::path::Path;
 
 /// Contenders that are not the course's own. Their bars have another colour.
-const PEERS: [&str; 5] = ["copy", "cuBLAS", "CuPy", "PyTorch", "pyarrow"];
+const PEERS: [&str; 6] = ["copy", "cuBLAS", "cuSPARSE", "CuPy", "PyTorch", "pyarrow"];
 
 #[derive(Serialize)]
 pub struct Chart {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use simulator::LaunchConfig;
+use std::ops::Range;
 
 /// Each takes its arguments in the order of the kernels that `src/explorers.toml` pairs it with.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -23,6 +24,8 @@ pub enum Reference {
     LineFilter,
     WindowSums,
     Patches,
+    SparseProduct,
+    NextFrontier,
 }
 
 /// Sums in another order may differ by this share of the result.
@@ -102,8 +105,32 @@ impl Reference {
                 let taps = [0, 1, side + 1, side + 2];
                 vec![each(1, &|i| input[corner(i % (side * side)) + taps[i / (side * side)]])]
             }
+            Self::SparseProduct => {
+                let (columns, values, x) = (&arguments[1], &arguments[2], &arguments[3]);
+                let term = |entry: usize| values[entry] * x[columns[entry] as usize];
+                vec![each(4, &|row| total(entries_of(input, row).map(term)))]
+            }
+            Self::NextFrontier => {
+                let (neighbours, frontier) = (&arguments[1], &arguments[2]);
+                let mut distances = arguments[3].clone();
+                let mut next_len = 0.0;
+                for edge in frontier.iter().flat_map(|vertex| entries_of(input, *vertex as usize)) {
+                    let distance = &mut distances[neighbours[edge] as usize];
+                    if *distance == f64::from(u32::MAX) {
+                        *distance = arguments[6][0];
+                        next_len += 1.0;
+                    }
+                }
+                // The next frontier itself may be in any order.
+                vec![(3, distances), (5, vec![next_len])]
+            }
         }
     }
+}
+
+/// Which entries a row of a CSR matrix has.
+fn entries_of(offsets: &[f64], row: usize) -> Range<usize> {
+    offsets[row] as usize..offsets[row + 1] as usize
 }
 
 /// `sum` would give -0 for no numbers.

@@ -10,12 +10,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+// ANCHOR: limits
 /// The most bytes in a file, both before and after gzip.
 pub const MOST_BYTES: u64 = 1 << 30;
 /// The most rows, and the most columns.
 pub const MOST_ROWS: usize = 50_000_000;
 /// The most entries that a file may list.
 pub const MOST_ENTRIES: usize = 200_000_000;
+// ANCHOR_END: limits
 
 /// What a file holds.
 #[derive(Debug, Clone, PartialEq)]

@@ -20,11 +20,13 @@ pub enum Sharing {
 }
 
 impl Sharing {
+    // ANCHOR: choose
     /// By vertex, unless one vertex has enough edges to keep the rest of the device waiting.
     pub fn choose(graph: &Csr) -> Self {
         const MOST_FOR_ONE_THREAD: usize = 64;
         if graph.longest_row() <= MOST_FOR_ONE_THREAD { Self::ByVertex } else { Self::ByEdge }
     }
+    // ANCHOR_END: choose
 }
 
 /// A graph on a device, to search from any vertex.
@@ -57,6 +59,7 @@ impl Graph {
         let stream = &self.stream;
         let vertices = self.offsets.len() - 1;
         ensure!(source < vertices, "a graph of {vertices} vertices has no vertex {source}");
+        // ANCHOR: start
         let mut progress = Progress {
             level: 0,
             distances: stream.alloc(vertices)?,
@@ -76,6 +79,7 @@ impl Graph {
                 source as u32,
             )?
         };
+        // ANCHOR_END: start
 
         // ANCHOR: levels
         let mut frontier_len = 1;
