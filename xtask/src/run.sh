@@ -34,7 +34,7 @@ sanitize() {
     }
     for chapter in bin/ch*; do check "$chapter" --device gpu --size 130; done
     check tests/labs reference --test-threads 1
-    check tests/operations "$operations"
+    check tests/operations "$operations" --test-threads 1
 }
 
 judge_logs() {

@@ -10,9 +10,9 @@ use gpu::{Device, format_bytes};
 use onnx::{Model, OPERATORS, Session, Value};
 use resnet::{CLASSES, SIDE};
 
-/// The channels of the first layer, where the simulator is to count. The real network has 64.
+/// The channels of the first layer, for images of less than full size. The real network has 64.
 const NARROW: usize = 4;
-/// The side of an image there.
+/// The largest side of an image on the simulator.
 const SMALL_SIDE: usize = 32;
 
 // ANCHOR: sessions
@@ -78,11 +78,8 @@ fn whole_network(trial: &mut Trial, pixels: usize) -> Result<()> {
     let device = &trial.stream.device().clone();
     let side = pixels.isqrt().min(if trial.is_timed() { SIDE } else { SMALL_SIDE });
     let batch = pixels / (side * side);
-    let (width, name) = if trial.is_timed() {
-        (resnet::WIDTH, "ResNet-18")
-    } else {
-        (NARROW, "a narrow ResNet-18")
-    };
+    let (width, name) =
+        if side == SIDE { (resnet::WIDTH, "ResNet-18") } else { (NARROW, "a narrow ResNet-18") };
     trial.describe(format!("{name} of seeded weights, on {}", crate::images(batch, side)));
     let model = resnet::seeded(width)?;
     let image_len = 3 * side * side;
