@@ -19,14 +19,14 @@ pub fn check(trial: &Trial, answer: Islands) -> Result<()> {
         let vertices = 1 << 21;
         return case(trial, answer, vertices, "in paths of 100", paths(&shuffled(vertices), 100));
     }
-    let in_order: Vec<u32> = (0..101).collect();
+    let in_order: Vec<u32> = (0..113).collect();
     case(trial, answer, 6, "with the edges 0–4, 4–2 and 3–5", vec![(0, 4), (4, 2), (3, 5)])?;
     case(trial, answer, 1, "with no edges", vec![])?;
     case(trial, answer, 33, "with no edges", vec![])?;
     case(trial, answer, 31, "with a few random edges", scattered(31, 20))?;
     case(trial, answer, 4099, "with many random edges", scattered(4099, 14_000))?;
     case(trial, answer, 257, "with a few random edges", scattered(257, 160))?;
-    case(trial, answer, 101, "in one path, in order", paths(&in_order, 101))?;
+    case(trial, answer, 113, "in one path, in order", paths(&in_order, 113))?;
     case(trial, answer, 521, "of which the last is a hub", hub(521))?;
     case(trial, answer, 1009, "in paths of 100", paths(&shuffled(1009), 100))
 }

@@ -80,7 +80,7 @@ fn bad_files() -> Result<()> {
         expect_text(&text, &[words])
     };
     refusal(&cat, folder.path(), "has no model.safetensors")?;
-    refusal(&cat, &cat, "is neither a folder nor a name")?;
+    refusal(&cat, &cat, "is a file; give the folder that holds it")?;
     refusal(&folder.path().join("dog.png"), folder.path(), "dog.png as a picture")?;
 
     let one_tensor = |name: &str, dtype, shape: &[usize], size: usize| {
@@ -93,6 +93,7 @@ fn bad_files() -> Result<()> {
     let first = one_tensor("conv1.weight", Dtype::F32, &[64, 3, 7, 7], 4)?;
     for (bytes, words) in [
         (first[..first.len() - 1].to_vec(), "it is cut short"),
+        (b"version https://git-lfs.github.com/spec/v1\n".to_vec(), "git lfs pull"),
         (first, "it has no tensor `bn1.weight`"),
         (
             one_tensor("conv1.weight", Dtype::F32, &[2], 4)?,
@@ -107,6 +108,8 @@ fn bad_files() -> Result<()> {
 }
 
 fn any_shape() -> Result<()> {
+    let one_pixel = |pixel: u32| resnet::prepare(&Picture::rgb(vec![pixel], 1, 1));
+    ensure!(one_pixel(0)? == one_pixel(u32::MAX)?, "transparent black should count as white");
     for (width, height) in [(1, 1), (1, 16_384), (700, 3)] {
         let red = vec![u32::from_le_bytes([255, 0, 0, 255]); width * height];
         let numbers = resnet::prepare(&Picture::rgb(red, width as u32, height as u32))?;

@@ -5,7 +5,6 @@ use ch16_irregular::links::Links;
 use ch16_irregular::{graphs, layouts, own_file, products};
 use clap::Parser;
 use course::{Chapter, section};
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -19,7 +18,7 @@ struct Args {
     mtx: Option<PathBuf>,
     /// The vertex to search from, counted from 1 as in the file [default: 1]
     #[arg(long, value_name = "VERTEX", requires = "mtx")]
-    from: Option<NonZero<usize>>,
+    from: Option<usize>,
 }
 
 fn main() -> ExitCode {

@@ -6,7 +6,6 @@ use course::{grouped, preview, section};
 use gpu::Stream;
 use mtx_file::Mtx;
 use sparse::{Csr, Matrix};
-use std::num::NonZero;
 use std::path::Path;
 
 // ANCHOR: limit
@@ -15,7 +14,7 @@ const MOST_ON_THE_SIMULATOR: usize = 20_000_000;
 // ANCHOR_END: limit
 
 /// Describes the matrix and multiplies it by ones. A square one is also ranked, and searched `from` a vertex.
-pub fn run(stream: &Stream, path: &Path, from: Option<NonZero<usize>>) -> Result<()> {
+pub fn run(stream: &Stream, path: &Path, from: Option<usize>) -> Result<()> {
     let Mtx { rows, columns, entries } = Mtx::open(path)?;
     let is_graph = rows == columns && rows > 0;
     if let Some(vertex) = from {
@@ -24,7 +23,7 @@ pub fn run(stream: &Stream, path: &Path, from: Option<NonZero<usize>>) -> Result
             "--from needs a graph, whose matrix is square, and this is {rows}×{columns}"
         );
         ensure!(
-            vertex.get() <= rows,
+            (1..=rows).contains(&vertex),
             "--from is {vertex}, and the vertices are numbered from 1 to {rows}"
         );
     }
@@ -39,6 +38,7 @@ pub fn run(stream: &Stream, path: &Path, from: Option<NonZero<usize>>) -> Result
             "note: entries in one place were added together, which left {} fewer",
             grouped(repeats as u64)
         );
+        println!("      (a `symmetric` file that lists both triangles should say `general`)");
     }
     times_ones(stream, &csr)?;
     if !is_graph {
@@ -51,7 +51,7 @@ pub fn run(stream: &Stream, path: &Path, from: Option<NonZero<usize>>) -> Result
     section("PageRank");
     graphs::rank(stream, &csr, &number)?;
     section("Breadth-first search");
-    graphs::search(stream, &csr, from.map_or(0, |vertex| vertex.get() - 1), &number)
+    graphs::search(stream, &csr, from.map_or(0, |vertex| vertex - 1), &number)
 }
 
 fn check_room(stream: &Stream, side: usize, entries: usize) -> Result<()> {
@@ -86,6 +86,9 @@ fn times_ones(stream: &Stream, csr: &Csr) -> Result<()> {
             found[row]
         );
     }
-    println!("the rows add up to {}\nok: they match the CPU's", preview(&found));
+    println!(
+        "the rows add up to {}\nok: they match the CPU's, to within rounding",
+        preview(&found)
+    );
     Ok(())
 }

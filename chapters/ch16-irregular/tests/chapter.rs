@@ -51,6 +51,7 @@ fn mistakes() -> Result<()> {
     for (rest, options, words) in [
         ("2 2 1\n3 1 1", &[][..], "my matrix.mtx: line 3: there is no row `3`"),
         ("2 2 0", &["--from", "3"], "numbered from 1 to 2"),
+        ("2 2 0", &["--from", "0"], "numbered from 1 to 2"),
         ("2 3 0", &["--from", "1"], "this is 2×3"),
         ("30000000 30000000 0", &[], "the limit on the simulator is 20,000,000"),
         ("1 2 2\n1 1 3e38\n1 2 3e38", &[], "row 1 add up to more than an f32 can hold"),

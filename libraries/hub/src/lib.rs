@@ -32,6 +32,7 @@ impl Source {
         if given.is_dir() {
             return Ok(Self::Folder(given.into()));
         }
+        ensure!(!given.exists(), "{} is a file; give the folder that holds it", given.display());
         let is_word = |word: &str| {
             word.starts_with(|first: char| first.is_ascii_alphanumeric())
                 && word
@@ -42,7 +43,7 @@ impl Source {
         let is_name =
             name.split_once('/').is_some_and(|(owner, model)| is_word(owner) && is_word(model));
         ensure!(
-            is_name && !given.exists(),
+            is_name,
             "{} is neither a folder nor a name on huggingface.co, such as `owner/model`",
             given.display()
         );
@@ -67,9 +68,11 @@ impl Source {
                 let found = paths.find(|path| path.is_file());
                 found.with_context(|| format!("the folder {} has no {wanted}", folder.display()))
             }
-            Self::Name(name) => Hub::from_env(name)
-                .and_then(|hub| hub.file(files, most_bytes))
-                .with_context(|| format!("cannot get {wanted} of {name}")),
+            Self::Name(name) => {
+                Hub::from_env(name).and_then(|hub| hub.file(files, most_bytes)).with_context(|| {
+                    format!("{name} is not a folder here, and its {wanted} cannot be fetched")
+                })
+            }
         }
     }
 }

@@ -122,7 +122,7 @@ fn add_entry(
 fn index(what: &str, word: &str, len: usize) -> Result<u32> {
     match word.parse::<usize>() {
         Ok(index) if (1..=len).contains(&index) => Ok(index as u32 - 1),
-        _ => bail!("there is no {what} `{}`: they are numbered from 1 to {len}", shown(word)),
+        _ => bail!("there is no {what} `{}`: they are whole numbers from 1 to {len}", shown(word)),
     }
 }
 

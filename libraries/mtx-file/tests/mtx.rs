@@ -91,7 +91,7 @@ fn a_bad_file_is_refused_with_its_line() {
         (real("2 2"), "line 2: it should give the numbers of rows, columns and entries"),
         (real("2 2 2\n1 1 1"), "line 2 gives 2 entries, and there are 1"),
         (real("2 2 1\n1 1 1\n2 2 1"), "line 4: there are more entries than the 1"),
-        (real("2 2 1\n\n0 1 1"), "line 4: there is no row `0`: they are numbered from 1 to 2"),
+        (real("2 2 1\n\n0 1 1"), "line 4: there is no row `0`: they are whole numbers from 1 to 2"),
         (real("2 2 1\n1 3 1"), "line 3: there is no column `3`"),
         (real("2 2 1\n1 1"), "line 3: an entry is a row, a column and a value"),
         (real("2 2 1\n1 1 1,5"), "line 3: `1,5` is not a number"),

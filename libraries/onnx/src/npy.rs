@@ -158,6 +158,16 @@ pub fn first_numbers(tensor: &proto::Tensor, count: usize) -> Result<Vec<String>
     Ok(numbers.map(|number| shown(element, number)).collect())
 }
 
+/// Whether any number of such a tensor is NaN.
+pub fn has_nan(tensor: &proto::Tensor) -> Result<bool> {
+    let element = element_of(tensor.data_type)?;
+    Ok(tensor
+        .raw_data
+        .chunks_exact(element.bytes)
+        .map(element.read)
+        .any(|number| number.real.is_nan()))
+}
+
 fn shown(element: &Element, number: Number) -> String {
     match (element.name, number.whole) {
         ("f16" | "f32", _) => format!("{:?}", number.real as f32),

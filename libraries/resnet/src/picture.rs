@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use image::imageops::{FilterType, resize};
-use image::{Rgb, RgbImage};
+use image::{Pixel, RgbImage, Rgba};
 use pictures::Picture;
 
 // ANCHOR: prepare
@@ -14,7 +14,7 @@ const SCALED_SIDE: u32 = 235;
 const MEANS: [f32; 3] = [0.485, 0.456, 0.406];
 const DEVIATIONS: [f32; 3] = [0.229, 0.224, 0.225];
 
-/// The numbers for one image of the shape `[3, SIDE, SIDE]`. Alpha is left out.
+/// The numbers for one image of the shape `[3, SIDE, SIDE]`. What is transparent counts as white.
 pub fn prepare(picture: &Picture) -> Result<Vec<f32>> {
     let scaled = scaled(picture)?;
     let margin = |side: u32| ((side as f32 - SIDE as f32) / 2.0).round_ties_even() as u32;
@@ -48,8 +48,9 @@ fn scaled(picture: &Picture) -> Result<RgbImage> {
     let top = (height - kept_height) / 2;
     let kept = RgbImage::from_fn(kept_width, kept_height, |column, row| {
         let i = (top + row) as usize * *width as usize + (left + column) as usize;
-        let [red, green, blue, _] = pixels[i].to_le_bytes();
-        Rgb([red, green, blue])
+        let mut on_white = Rgba([u8::MAX; 4]);
+        on_white.blend(&Rgba(pixels[i].to_le_bytes()));
+        on_white.to_rgb()
     });
     let scale = |side: u32| side * SCALED_SIDE / shorter;
     Ok(resize(&kept, scale(kept_width), scale(kept_height), FilterType::CatmullRom))

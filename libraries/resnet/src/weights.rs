@@ -11,6 +11,10 @@ use std::path::Path;
 pub fn from_file(path: &Path) -> Result<Model> {
     ensure!(path.metadata()?.len() <= onnx::MOST_BYTES, "it is larger than the limit of 1 GiB");
     let bytes = std::fs::read(path)?;
+    ensure!(
+        !bytes.starts_with(b"version https://git-lfs"),
+        "it is only Git's pointer to them; run `git lfs pull`"
+    );
     let file = SafeTensors::deserialize(&bytes).map_err(|error| {
         anyhow!(
             "it is cut short, or is not a safetensors file ({error}); delete it, and get it again"

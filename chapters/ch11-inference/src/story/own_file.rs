@@ -49,6 +49,9 @@ pub fn run(given: &Path, args: &Args, choice: Choice) -> Result<()> {
     for (port, tensor) in ports.iter().zip(&outputs) {
         let first = npy::first_numbers(tensor, 5)?.join(", ");
         println!("`{}` has the shape {:?}, and starts [{first}]", port.name, tensor.dims);
+        if npy::has_nan(tensor)? {
+            println!("note: it holds NaN; see that each input is the one that the model expects");
+        }
     }
     for (path, tensor) in args.output.iter().zip(&outputs) {
         npy::save(path, tensor)?;
@@ -106,6 +109,11 @@ fn check_outputs(model: &Path, args: &Args) -> Result<()> {
 fn load_inputs(model: &Model, args: &Args) -> Result<Vec<proto::Tensor>> {
     let ports = model.inputs();
     onnx::check_input_count(&ports, args.input.len())?;
+    if ports.len() > 1 {
+        for (path, port) in args.input.iter().zip(&ports) {
+            println!("`{}` is given {}", port.name, path.display());
+        }
+    }
     args.input.iter().zip(&ports).map(|(path, port)| npy::load(path, port, args.as_f32)).collect()
 }
 
@@ -133,7 +141,7 @@ fn on_our_kernels(model: &Model, args: &Args, choice: Choice) -> Result<Vec<prot
 
 fn on_onnx_runtime(model: &Model, args: &Args, provider: Provider) -> Result<Vec<proto::Tensor>> {
     let runtime = Runtime::load()?
-        .with_context(|| format!("ONNX Runtime is not installed. To install it: {INSTALL}"))?;
+        .with_context(|| format!("ONNX Runtime is not installed. To install it, run this at the top of the course: {INSTALL}"))?;
     let (is_done, mut session) = (only_describes(model, args), runtime.session(model, provider)?);
     if is_done {
         return Ok(Vec::new());

@@ -8,7 +8,8 @@
 //! basket.
 //!
 //! There is a thread for every `SHARE` items, and another for every `SHARE` baskets. You need not
-//! use them all.
+//! use them all. The merge path is one good way, and equal shares of the items alone are another, if
+//! a thread searches its way past the empty baskets. Par is for the second.
 //!
 //! Prices of `[5, 1, 2, 9]` with offsets of `[0, 3, 3, 4]` give `[8, 0, 9]`.
 

@@ -207,6 +207,9 @@ fn files() -> Result<()> {
     ] {
         expect_text(&format!("{:#}", load(saved, element, false).err().context(words)?), &[words])?;
     }
+    ensure!(
+        npy::has_nan(&Tensor::from_floats(&[2], [0.0, f32::NAN]))? && !npy::has_nan(&small(INT64))?
+    );
     // The same file, but stored column after column.
     npy::save(path, &whole(INT64, &[2, 3], 0..6))?;
     let mut bytes = std::fs::read(path)?;
