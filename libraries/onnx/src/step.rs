@@ -109,7 +109,11 @@ impl Step {
                 if first.element() == INT64 && first.shape().len() == 1 =>
             {
                 let are_lists = call.inputs.iter().flatten().all(|value| value.shape().len() == 1);
-                if are_lists { by_list().or_else(|_| on_host(call)) } else { on_host(call) }
+                match are_lists.then(by_list) {
+                    Some(Err(error)) if error.is::<Unsupported>() => on_host(call),
+                    Some(result) => result,
+                    None => on_host(call),
+                }
             }
             (Some(Value::Whole(_)), Some(on_host)) => on_host(call),
             _ => by_list(),
