@@ -35,6 +35,25 @@ pub fn arrive_named(number: u32, threads: u32) {
     ptx!("bar.arrive {}, {};", in(reg32) number, in(reg32) threads);
 }
 
+/// Leaves each thread of this warpgroup `COUNT` registers, and gives the rest to its block.
+///
+/// # Safety
+/// All four warps must make this call together, in a kernel whose launch bounds say one block an SM.
+/// `COUNT` must be a multiple of 8 from 24 up, and no more than they have.
+#[inline(always)]
+pub unsafe fn give_up_registers<const COUNT: usize>() {
+    ptx!("setmaxnreg.dec.sync.aligned.u32 {};", const COUNT);
+}
+
+/// Waits until each thread of this warpgroup can have `COUNT` registers, of those given up.
+///
+/// # Safety
+/// As for [`give_up_registers`], but `COUNT` must be no fewer than they have, and at most 256.
+#[inline(always)]
+pub unsafe fn claim_registers<const COUNT: usize>() {
+    ptx!("setmaxnreg.inc.sync.aligned.u32 {};", const COUNT);
+}
+
 /// Lets products and bulk copies see what this thread has stored in shared memory. A barrier must follow.
 #[inline(always)]
 pub fn fence_async_proxy() {
@@ -154,6 +173,23 @@ pub unsafe fn bulk_copy(to: u32, map: MapAddress, (row, column): (u32, u32), mba
     );
 }
 
+/// As [`bulk_copy`], from one of a stack of matrices. Rows past that matrix's end arrive as zeros.
+///
+/// # Safety
+/// As for [`bulk_copy`].
+#[inline(always)]
+pub unsafe fn bulk_copy_box(
+    to: u32,
+    map: MapAddress,
+    [matrix, row, column]: [u32; 3],
+    mbarrier: Mbarrier,
+) {
+    ptx!(
+        "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes [{}], [{}, {{{}, {}, {}}}], [{}];",
+        in(reg32) to, in(reg64) map.0, in(reg32) column, in(reg32) row, in(reg32) matrix, in(reg32) mbarrier.0,
+    );
+}
+
 /// As [`bulk_copy`], but read once and delivered to every block that has a bit in `ranks`.
 ///
 /// # Safety
@@ -251,6 +287,61 @@ pub fn commit_products() {
 #[inline(always)]
 pub fn wait_for_products<const PENDING: usize>() {
     ptx!("wgmma.wait_group.sync.aligned {};", const PENDING);
+}
+
+/// Keeps the compiler from moving arithmetic on `sums` across this point. It makes no instruction.
+/// The compiler takes a product to be over once it has started, so put this after the wait.
+#[inline(always)]
+#[cfg_attr(not(target_os = "cuda"), allow(unused, clippy::never_loop))]
+pub fn pin_sums<const ACROSS: usize>(sums: &mut [[f32; 4]; ACROSS]) {
+    for [a, b, c, d] in sums {
+        ptx!(
+            "/* {} {} {} {} */",
+            inout(reg32) * a,
+            inout(reg32) * b,
+            inout(reg32) * c,
+            inout(reg32) * d
+        );
+    }
+}
+
+/// Starts A·B and adds it to `sums`, where A is 64×16 and lies in registers, each warp's 16 rows as
+/// for [`mma_bf16_k16`](crate::tensor::mma_bf16_k16). `b` is from [`descriptor_along_n`], and `ACROSS` is 8 or 16.
+///
+/// # Safety
+/// As for [`wgmma_bf16`].
+#[inline(always)]
+pub unsafe fn wgmma_bf16_from_registers<const ACROSS: usize>(
+    a: [u32; 4],
+    b: u64,
+    sums: &mut [[f32; 4]; ACROSS],
+) {
+    const { assert!(matches!(ACROSS, 8 | 16)) };
+    let sums = sums.as_flattened_mut();
+    macro_rules! with_registers {
+        ($shape:literal: $($i:literal)*) => {
+            ptx!(
+                concat!(
+                    "{{ .reg .pred adds; setp.ne.b32 adds, 1, 0; ",
+                    "wgmma.mma_async.sync.aligned.", $shape, ".f32.bf16.bf16 {{{0}", $(", {", $i, "}",)*
+                    "}}, {{{a0}, {a1}, {a2}, {a3}}}, {b}, adds, 1, 1, 1; }}"
+                ),
+                inout(reg32) sums[0], $(inout(reg32) sums[$i],)*
+                a0 = in(reg32) a[0], a1 = in(reg32) a[1], a2 = in(reg32) a[2], a3 = in(reg32) a[3],
+                b = in(reg64) b,
+            )
+        };
+    }
+    match ACROSS {
+        8 => with_registers!("m64n64k16":
+            1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31
+        ),
+        _ => with_registers!("m64n128k16":
+            1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32
+            33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61
+            62 63
+        ),
+    }
 }
 
 /// Starts A·Bᵀ, where A is 64×16 and B is 256×16, in `bf16`. It is added to `sums`, or replaces them

@@ -109,3 +109,12 @@ macro_rules! requires {
         ::kernel_runtime::note!(word($crate::symbol!(requires)).word(stringify!($architecture)));
     };
 }
+
+/// 2 to the power of `x`, in one instruction and right to about 22 bits. Below 2⁻¹²⁶ it gives 0.
+#[inline(always)]
+#[cfg_attr(not(target_os = "cuda"), allow(unused))]
+pub fn exp2(x: f32) -> f32 {
+    let power;
+    ptx!("ex2.approx.ftz.f32 {}, {};", out(reg32) power, in(reg32) x, options(nomem, pure, nostack));
+    power
+}

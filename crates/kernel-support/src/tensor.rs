@@ -81,6 +81,21 @@ pub unsafe fn load_matrices(row: u32) -> [u32; 4] {
     [a, b, c, d]
 }
 
+/// As [`load_matrices`], but each matrix is transposed on the way: a lane gets rows `pair` and
+/// `pair + 1` of column `group`.
+///
+/// # Safety
+/// As for [`load_matrices`].
+#[inline(always)]
+pub unsafe fn load_matrices_transposed(row: u32) -> [u32; 4] {
+    let (a, b, c, d);
+    ptx!(
+        "ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {{{}, {}, {}, {}}}, [{}];",
+        out(reg32) a, out(reg32) b, out(reg32) c, out(reg32) d, in(reg32) row,
+    );
+    [a, b, c, d]
+}
+
 /// Starts to copy 16 bytes from global to shared memory, without passing through registers. If
 /// `exists` is false it reads nothing, and writes zeros. It needs `sm_80`.
 ///
