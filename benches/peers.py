@@ -7,6 +7,7 @@ The arguments name the groups of figures that are wanted.
 import ctypes
 import functools
 import importlib
+import itertools
 import json
 import statistics
 import sys
@@ -229,6 +230,72 @@ def cusparse_jobs(cp: Any) -> Iterator[Job]:
         yield f"sparse-{name}/cuSPARSE", {"bytes": 8 * columns.size + 12 * lengths.size}, job
 
 
+def torch_row_jobs(torch: Any) -> Iterator[Job]:
+    functional = torch.nn.functional
+    numbers = torch.rand(4096 * 49152, device="cuda") * 4 - 2
+    work = {"bytes": 8 * numbers.numel()}
+    yield "passes/PyTorch", work, functools.partial(torch.softmax, numbers.view(4096, -1), 1)
+    for width in (768, 4096, 16384, 49152):
+        x, (gain, bias) = numbers.view(-1, width), torch.rand(2, width, device="cuda")
+        for name, job in (
+            ("softmax", functools.partial(torch.softmax, x, 1)),
+            ("layer-norm", functools.partial(functional.layer_norm, x, [width], gain, bias)),
+            ("rms-norm", functools.partial(functional.rms_norm, x, [width], gain, 1e-5)),
+        ):
+            yield f"{name}/PyTorch,-{width:,}", work, job
+
+
+def torch_attention_jobs(torch: Any) -> Iterator[Job]:
+    """Each job runs while its backend is the only one allowed."""
+    choice = importlib.import_module("torch.nn.attention")
+    flash, cudnn = choice.SDPBackend.FLASH_ATTENTION, choice.SDPBackend.CUDNN_ATTENTION
+    attend = torch.nn.functional.scaled_dot_product_attention
+    numbers = (torch.randint(256, (3, 16384 * 2048), device="cuda") / 64 - 2).bfloat16()
+
+    def job(name: str, backend: Any, inputs: Any, is_causal: bool) -> Iterator[Job]:
+        q, k, v = inputs
+        last = ((k[0, 0].float() @ q[0, 0, -1].float()) * q.shape[-1] ** -0.5).softmax(0)
+        flops = (2.0 if is_causal else 4.0) * q.numel() * q.shape[2]
+        run = functools.partial(attend, q, k, v, is_causal=is_causal)
+        with choice.sdpa_kernel(backend):
+            if float((run()[0, 0, -1] - last @ v[0, 0].float()).abs().max()) > 1e-2:
+                raise RuntimeError(f"{name} is wrong")
+            yield name, {"flops": flops}, run
+
+    one = numbers[:, : 4096 * 2048].view(3, 1, 16, 4096, 128)
+    yield from job("attention/PyTorch,-stored-scores", choice.SDPBackend.MATH, one.float(), False)
+    yield from job("attention/PyTorch,-FlashAttention", flash, one, False)
+    yield from job("attention/PyTorch,-cuDNN", cudnn, one, False)
+    for peer, backend in (("flash-portable/FA2", flash), ("flash-hopper/cuDNN", cudnn)):
+        for size, mask, batch in itertools.product((64, 128), ("", ",-causal"), (16, 4, 1)):
+            inputs = numbers.view(3, batch, 2048 // size, 16384 // batch, size)
+            name = f"{peer}-heads-of-{size},-length-{16384 // batch:,}{mask}"
+            yield from job(name, backend, inputs, bool(mask))
+
+
+def transformers_jobs(transformers: Any) -> Iterator[Job]:
+    """`generate` on a model of SmolLM2-1.7B's shape. A figure is one token's share of its time."""
+    torch = importlib.import_module("torch")
+    config = transformers.LlamaConfig(
+        vocab_size=49152,
+        hidden_size=2048,
+        intermediate_size=8192,
+        num_hidden_layers=24,
+        num_attention_heads=32,
+        tie_word_embeddings=True,
+        eos_token_id=None,
+    )
+    with torch.device("cuda"):
+        model = transformers.LlamaForCausalLM(config).bfloat16().eval()
+    tokens, prompt = 96, torch.randint(49152, (1, 202), device="cuda")
+    work = {"bytes": 2 * model.num_parameters(), "shares": tokens}
+    write = functools.partial(model.generate, prompt, max_new_tokens=tokens, do_sample=False)
+    yield "writing/transformers", work, write
+    # A static cache has it compile the model, and replay that as a graph.
+    compiled = functools.partial(write, cache_implementation="static")
+    yield "writing/transformers,-compiled", work, compiled
+
+
 def median_seconds(
     job: Callable[[], Any], event: Callable[[], Any], elapsed: Any, total: float
 ) -> float:
@@ -270,6 +337,9 @@ def main() -> None:
         ("torch", torch_convolution_jobs, {"filter", "layer"}),
         ("timm", resnet_jobs, {"resnet-one", "resnet-batch"}),
         ("cupy", cusparse_jobs, {"sparse-mesh", "sparse-even", "sparse-power-law"}),
+        ("torch", torch_row_jobs, {"passes", "softmax", "layer-norm", "rms-norm"}),
+        ("torch", torch_attention_jobs, {"attention", "flash-portable", "flash-hopper"}),
+        ("transformers", transformers_jobs, {"writing"}),
         ("pyarrow", arrow_jobs, {"query"}),
     ):
         wanted = groups.intersection(sys.argv[1:] or groups)
@@ -283,7 +353,8 @@ def main() -> None:
         for name, work, job in jobs(library):
             if name.split("/")[0] in wanted:
                 total = BF16_SECONDS if name.startswith("bf16") else TOTAL_SECONDS
-                figure = {"name": name, "seconds": seconds_of(job, library, total), **work}
+                seconds = seconds_of(job, library, total) / work.get("shares", 1)
+                figure = {"name": name, "seconds": seconds, **work}
                 print(json.dumps(figure), flush=True)
 
 

@@ -23,6 +23,8 @@ const EXPERIMENTS: &[&[Experiment]] = &[
     &ch14_safe_kernels::EXPERIMENTS,
     &ch15_convolution::EXPERIMENTS,
     &ch16_irregular::EXPERIMENTS,
+    &ch17_attention::EXPERIMENTS,
+    &ch18_language_model::EXPERIMENTS,
     // to here.
 ];
 

@@ -4,8 +4,14 @@
 
 #[path = "../device/common/cells.rs"]
 pub mod cells;
+#[path = "../device/common/decoding.rs"]
+pub mod decoding;
 #[path = "../device/common/filter.rs"]
 pub mod filter;
+#[path = "../device/common/heads.rs"]
+pub mod heads;
+#[path = "../device/common/holding.rs"]
+pub mod holding;
 #[path = "../device/common/jobs.rs"]
 pub mod jobs;
 #[path = "../device/common/layer.rs"]

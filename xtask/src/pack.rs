@@ -12,8 +12,15 @@ use std::process::Command;
 
 const TOP: &str = "gpu-course";
 /// What tests and benchmarks read. Chapters read nothing: their kernels and data are embedded.
-const SOURCES: [&str; 6] =
-    ["exercises", "solutions", "crates/lab/skeletons", kernel_tests::FOLDER, "released", "src"];
+const SOURCES: [&str; 7] = [
+    "exercises",
+    "solutions",
+    "crates/lab/skeletons",
+    kernel_tests::FOLDER,
+    "released",
+    "src",
+    "data/language",
+];
 /// Packages whose programs need Rust or the checkout.
 const LEFT_OUT: [&str; 3] = ["book", "kernel-builder", "xtask"];
 

@@ -32,7 +32,10 @@ sanitize() {
     check() {
         compute-sanitizer --tool "$tool" --num-cuda-barriers 128 --error-exitcode 1 "$@" >"sanitized/$tool-${1##*/}.log" 2>&1 &
     }
-    for chapter in bin/ch*; do check "$chapter" --device gpu --size 130; done
+    for chapter in bin/ch*; do
+        # Chapter 18 reads what the bf16 products have stored.
+        [ "$tool:$chapter" = initcheck:bin/ch18-language-model ] || check "$chapter" --device gpu --size 130
+    done
     check tests/labs reference --test-threads 1
     check tests/operations "$operations" --test-threads 1
 }

@@ -8,7 +8,8 @@ use serde::Serialize;
 use std::path::Path;
 
 /// Contenders that are not the course's own. Their bars have another colour.
-const PEERS: [&str; 6] = ["copy", "cuBLAS", "cuSPARSE", "CuPy", "PyTorch", "pyarrow"];
+const PEERS: [&str; 9] =
+    ["copy", "cuBLAS", "cuDNN", "cuSPARSE", "CuPy", "FA2", "PyTorch", "pyarrow", "transformers"];
 
 #[derive(Serialize)]
 pub struct Chart {
@@ -184,7 +185,7 @@ fn bars(recorded: &Recorded, group: &str, own: Option<&Recorded>) -> Result<Char
         said.push(format!("{}{label}: {text}", if *is_own { "yours, " } else { "" }));
     }
     let svg = svg(y - 2, &format!("A bar chart. {}.", said.join("; ")), &body);
-    let (better, card) = (if by_rate { "Longer" } else { "Shorter" }, recorded.about("card")?);
+    let (better, card) = (if by_rate { "Longer" } else { "Shorter" }, recorded.card_of(group)?);
     Ok(Chart {
         svg,
         caption: format!("{better} is faster. Recorded on an {card}, with {setting}."),

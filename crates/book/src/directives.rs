@@ -94,6 +94,7 @@ fn fill(root: &Path, directive: &Directive) -> Result<String> {
         "judged" => printed("The checker says", &transcripts::of_answer(root, arguments)?),
         "rejected" => printed("The compiler says", &transcripts::of_rejected(root, arguments)?),
         "figure" if first.contains('/') => show(recorded()?.time(first)?).replace(' ', "\u{a0}"),
+        "figure" if first == "card" => recorded()?.card_of(rest)?.to_owned(),
         "figure" => recorded()?.about(first)?.to_owned(),
         "verdict" => verdict(recorded()?.time(first)?, recorded()?.time(rest)?),
         "rate" => recorded()?.show_rate(first)?.replace(' ', "\u{a0}"),

@@ -53,7 +53,7 @@ impl Experiment {
             self.count(device, size)?;
             let recorded = Recorded::embedded()?;
             match recorded.table(self.name) {
-                Ok(table) => println!("Recorded on an {}, {table}", recorded.about("card")?),
+                Ok(table) => println!("Recorded on an {}, {table}", recorded.card_of(self.name)?),
                 Err(_) => println!("No times have been recorded for it."),
             }
         } else {

@@ -46,7 +46,7 @@ pub enum Work {
 /// The contenders that the others in their group are measured against.
 const YARDSTICKS: [&str; 3] = ["copy", "cuBLAS", "cuSPARSE"];
 /// Libraries that may have a figure beside each of ours.
-const PARTNERS: [&str; 3] = ["cuBLAS", "CuPy", "pyarrow"];
+const PARTNERS: [&str; 5] = ["cuBLAS", "CuPy", "pyarrow", "cuDNN", "FA2"];
 
 impl Recorded {
     /// The figures that this program was built with.
@@ -93,13 +93,28 @@ impl Recorded {
         self.intensity.get(name).copied()
     }
 
-    /// Takes over the groups that only `older` has, if it is of the same card and driver.
+    /// Takes over the groups that only `older` has. A group that is of its card must stay so, with its
+    /// driver, since pages set such groups side by side. Any other may have a card of its own.
     pub fn fill_from(&mut self, older: &Self) -> Result<()> {
-        for fact in ["card", "driver"] {
-            let (then, now) = (older.about(fact)?, self.about(fact)?);
-            ensure!(then == now, "the other figures are from {then}, and these from {now}");
-        }
         let measured: Vec<String> = self.seconds.keys().map(|name| group_of(name).into()).collect();
+        let card = self.about("card")?.to_owned();
+        let usual = older.about("card")?;
+        let is_usual = |group: &String| {
+            !older.group(group).is_empty() && older.card_of(group).is_ok_and(|card| card == usual)
+        };
+        if card == usual || measured.iter().any(is_usual) {
+            for fact in ["card", "driver"] {
+                let (then, now) = (older.about(fact)?, self.about(fact)?);
+                ensure!(then == now, "the other figures are from {then}, and these from {now}");
+            }
+        }
+        self.about = older.about.clone();
+        for group in &measured {
+            self.about.shift_remove(&format!("card/{group}"));
+            if card != usual {
+                self.about.insert(format!("card/{group}"), card.clone());
+            }
+        }
         fill(&mut self.seconds, &older.seconds, &measured);
         fill(&mut self.settings, &older.settings, &measured);
         fill(&mut self.bytes, &older.bytes, &measured);
@@ -118,6 +133,11 @@ impl Recorded {
             .get(name)
             .map(String::as_str)
             .with_context(|| format!("the recorded figures do not name the {name}"))
+    }
+
+    /// The card on which the figures called `group/…` were measured.
+    pub fn card_of(&self, group: &str) -> Result<&str> {
+        self.about(&format!("card/{group}")).or_else(|_| self.about("card"))
     }
 
     pub fn time(&self, name: &str) -> Result<Duration> {
@@ -247,7 +267,7 @@ mod tests {
     }
 
     #[test]
-    fn a_group_is_replaced_whole_and_only_from_the_same_card() -> Result<()> {
+    fn a_group_is_replaced_whole_and_keeps_its_card() -> Result<()> {
         let record = |card: &str, names: &[&str]| {
             let mut recorded = Recorded::new(&[("card", card.into()), ("driver", "13".into())]);
             names.iter().for_each(|name| recorded.add(name, Duration::ZERO));
@@ -257,6 +277,14 @@ mod tests {
         newer.fill_from(&older)?;
         assert_eq!([newer.group("a"), newer.group("b")], [["a/1"], ["b/2"]]);
         assert!(record("T4", &["b/2"]).fill_from(&older).is_err());
+
+        let mut mixed = record("T4", &["c/1"]);
+        mixed.fill_from(&older)?;
+        let mixed = Recorded::parse(&mixed.to_json())?;
+        assert_eq!([mixed.card_of("a")?, mixed.card_of("c")?], ["H100", "T4"]);
+        newer = record("H100", &["c/2"]);
+        newer.fill_from(&mixed)?;
+        assert_eq!(newer.card_of("c")?, "H100");
         Ok(())
     }
 }

@@ -26,6 +26,8 @@ pub enum Reference {
     Patches,
     SparseProduct,
     NextFrontier,
+    Blend,
+    CausalAttention,
 }
 
 /// Sums in another order may differ by this share of the result.
@@ -124,8 +126,21 @@ impl Reference {
                 // The next frontier itself may be in any order.
                 vec![(3, distances), (5, vec![next_len])]
             }
+            Self::Blend => vec![each(3, &|_| blend(input, &arguments[1]))],
+            Self::CausalAttention => vec![each(3, &|query| {
+                let visible = &arguments[1][..=query];
+                let scores: Vec<f64> = visible.iter().map(|key| input[query] * key).collect();
+                blend(&scores, &arguments[2])
+            })],
         }
     }
+}
+
+/// The values, each times the softmax of its score, added up.
+fn blend(scores: &[f64], values: &[f64]) -> f64 {
+    let greatest = scores.iter().copied().fold(f64::MIN, f64::max);
+    let weights = scores.iter().map(|score| (score - greatest).exp());
+    total(weights.clone().zip(values).map(|(weight, value)| weight * value)) / total(weights)
 }
 
 /// Which entries a row of a CSR matrix has.

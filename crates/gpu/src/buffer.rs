@@ -157,6 +157,18 @@ impl<'a, T> View<'a, T> {
         View { device, address, len, usage, element: PhantomData }
     }
 
+    /// The same bytes as elements of another size, such as two `bf16`s for each `u32`.
+    pub fn reinterpret<U: bytemuck::Pod>(self) -> Result<View<'a, U>> {
+        let (bytes, size) = (self.len * size_of::<T>(), size_of::<U>());
+        if size == 0 || !bytes.is_multiple_of(size) || !self.address.is_multiple_of(size as u64) {
+            return Err(Error::Shape(format!(
+                "a view of {bytes} bytes is not of whole, aligned elements of {size}"
+            )));
+        }
+        let View { device, address, usage, .. } = self;
+        Ok(View { device, address, usage, len: bytes / size, element: PhantomData })
+    }
+
     /// How many elements it covers.
     pub fn len(&self) -> usize {
         self.len

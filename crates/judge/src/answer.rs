@@ -28,6 +28,8 @@ pub struct Case {
     pub config: LaunchConfig,
     /// Relative.
     pub tolerance: f64,
+    /// Absolute, for sums that may come out near zero. An element may be within either.
+    pub margin: f64,
     /// The length of a row, if the output has rows.
     pub columns: Option<usize>,
     /// Whether an element is a pixel, and best shown as four bytes.
@@ -36,7 +38,7 @@ pub struct Case {
 
 impl Case {
     pub fn new(given: String, config: LaunchConfig) -> Self {
-        Self { given, config, tolerance: 0.0, columns: None, is_pixels: false }
+        Self { given, config, tolerance: 0.0, margin: 0.0, columns: None, is_pixels: false }
     }
 
     /// A thread for each of `len` elements, in blocks of `block`.
@@ -161,7 +163,12 @@ impl<'a> Answer<'a> {
     ) -> Result<()> {
         let launch = || self.launch(case, arguments);
         let right = |(), seen: &Seen| {
-            let actual = self.stream.clone_dtoh(output)?;
+            let mut actual = self.stream.clone_dtoh(output)?;
+            for (actual, expected) in actual.iter_mut().zip(expected) {
+                if ((*actual).into() - (*expected).into()).abs() <= case.margin {
+                    *actual = *expected;
+                }
+            }
             let Some(mismatch) = first_mismatch(expected, &actual, case.tolerance) else {
                 return Ok(());
             };

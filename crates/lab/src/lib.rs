@@ -22,5 +22,6 @@ pub use built::{Built, committed_kernels, ensure_tools, refresh_ptx};
 pub use catalog::{Catalog, EARLIER_SKELETONS, Grade, Lab, LabKind, all, find, outline, split};
 pub use checker::{Pass, Verdict};
 pub use document::{Contents, Document};
-pub use files::own_folder;
+pub use files::{fingerprint, own_folder};
 pub use kernel_builder::course_root as root;
+pub use progress::passed_answer;

@@ -2,7 +2,7 @@
 
 use crate::catalog::{Catalog, Lab};
 use crate::files::{self, fingerprint, own_folder};
-use crate::{Verdict, checker};
+use crate::{Built, Verdict, checker};
 use anstream::eprintln;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
@@ -42,6 +42,14 @@ pub enum Status {
     Started,
     Skipped,
     Passed,
+}
+
+/// The reader's kernels for that lab, if it has passed and has not been edited since.
+pub fn passed_answer(lab: &Lab) -> Result<Option<Built>> {
+    if Progress::load()?.status(lab) != Status::Passed {
+        return Ok(None);
+    }
+    Built::in_course(&checker::from_the_top(&lab.exercise_file())).map(Some)
 }
 
 impl Progress {

@@ -1,7 +1,7 @@
 //! Fetching a file into the cache, with its size said first and a progress bar.
 
 use crate::Unreachable;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use gpu::format_bytes;
 use hf_hub::progress::{DownloadEvent, ProgressEvent, ProgressHandler};
 use hf_hub::{HFClientBuilder, HFClientSync, HFError, HFRepositorySync, HFResult, RepoTypeModel};
@@ -72,8 +72,14 @@ impl Hub {
     }
 
     pub fn file(&self, files: &[&str], most_bytes: u64) -> Result<PathBuf> {
+        self.first_of(files, most_bytes)?
+            .context("huggingface.co has no such file, or the model is private; check its name")
+    }
+
+    /// `None` if the model has none of them.
+    pub fn first_of(&self, files: &[&str], most_bytes: u64) -> Result<Option<PathBuf>> {
         if let Some(path) = files.iter().find_map(|file| self.cached(file)) {
-            return Ok(path);
+            return Ok(Some(path));
         }
         ensure!(
             !self.is_offline,
@@ -81,10 +87,10 @@ impl Hub {
         );
         for file in files {
             if let Some(path) = self.download(file, most_bytes)? {
-                return Ok(path);
+                return Ok(Some(path));
             }
         }
-        bail!("huggingface.co has no such file, or the model is private; check its name")
+        Ok(None)
     }
 
     /// `None` if there is no such file. The client keeps a file under another name until it has ended.

@@ -75,6 +75,18 @@ impl Source {
             }
         }
     }
+
+    /// The same, for a file that a model need not have. One that is not here, and cannot be asked
+    /// for, counts as missing, so that a model which has been fetched works with no network.
+    pub fn optional_file(&self, file: &str, most_bytes: u64) -> Result<Option<PathBuf>> {
+        match self {
+            Self::Folder(folder) => Ok(Some(folder.join(file)).filter(|path| path.is_file())),
+            Self::Name(name) => match Hub::from_env(name)?.first_of(&[file], most_bytes) {
+                Err(error) if error.is::<Unreachable>() => Ok(None),
+                found => found.with_context(|| format!("the {file} of {name} cannot be fetched")),
+            },
+        }
+    }
 }
 
 impl fmt::Display for Source {

@@ -337,6 +337,50 @@ mod islands;
 #[path = "../../checks/islands.rs"]
 mod islands_check;
 
+#[path = "../../checks/cross_entropy.rs"]
+mod cross_entropy_check;
+
+#[path = "../../checks/add_norm.rs"]
+mod add_norm_check;
+
+#[path = "../../checks/norm_backward.rs"]
+mod norm_backward_check;
+
+#[path = "../../checks/group_scores.rs"]
+mod group_scores_check;
+
+#[path = "../../checks/packed_documents.rs"]
+mod packed_documents_check;
+
+#[path = "../../checks/tiled_attention.rs"]
+mod tiled_attention_check;
+
+#[path = "../../checks/hunt_padding.rs"]
+mod hunt_padding_check;
+
+#[path = "../../ch17-attention/fused_attention.rs"]
+mod fused_attention;
+#[path = "../../checks/fused_attention.rs"]
+mod fused_attention_check;
+
+#[path = "../../checks/embed.rs"]
+mod embed_check;
+
+#[path = "../../checks/rotate.rs"]
+mod rotate_check;
+
+#[path = "../../checks/matrix_vector.rs"]
+mod matrix_vector_check;
+
+#[path = "../../checks/attend.rs"]
+mod attend_check;
+
+#[path = "../../checks/dequantise.rs"]
+mod dequantise_check;
+
+#[path = "../../checks/sample.rs"]
+mod sample_check;
+
 use crate::{Reference, load};
 
 #[rustfmt::skip]
@@ -430,4 +474,18 @@ pub const REFERENCES: &[Reference] = &[
     ("ready_jobs", |trial| ready_jobs_check::check(&load(trial, "ready_jobs", &crate::ptx::ready_jobs::CODE)?)),
     ("hunt_frontier", |trial| hunt_frontier_check::check(&load(trial, "hunt_frontier", &crate::ptx::hunt_frontier::CODE)?)),
     ("islands", |trial| islands_check::check(trial, islands::islands)),
+    ("cross_entropy", |trial| cross_entropy_check::check(&load(trial, "cross_entropy", &crate::ptx::cross_entropy::CODE)?)),
+    ("add_norm", |trial| add_norm_check::check(&load(trial, "add_norm", &crate::ptx::add_norm::CODE)?)),
+    ("norm_backward", |trial| norm_backward_check::check(&load(trial, "norm_backward", &crate::ptx::norm_backward::CODE)?)),
+    ("group_scores", |trial| group_scores_check::check(&load(trial, "group_scores", &crate::ptx::group_scores::CODE)?)),
+    ("packed_documents", |trial| packed_documents_check::check(&load(trial, "packed_documents", &crate::ptx::packed_documents::CODE)?)),
+    ("tiled_attention", |trial| tiled_attention_check::check(&load(trial, "tiled_attention", &crate::ptx::tiled_attention::CODE)?)),
+    ("hunt_padding", |trial| hunt_padding_check::check(&load(trial, "hunt_padding", &crate::ptx::hunt_padding::CODE)?)),
+    ("fused_attention", |trial| fused_attention_check::check(trial, fused_attention::fused_attention)),
+    ("embed", |trial| embed_check::check(&load(trial, "embed", &crate::ptx::embed::CODE)?)),
+    ("rotate", |trial| rotate_check::check(&load(trial, "rotate", &crate::ptx::rotate::CODE)?)),
+    ("matrix_vector", |trial| matrix_vector_check::check(&load(trial, "matrix_vector", &crate::ptx::matrix_vector::CODE)?)),
+    ("attend", |trial| attend_check::check(&load(trial, "attend", &crate::ptx::attend::CODE)?)),
+    ("dequantise", |trial| dequantise_check::check(&load(trial, "dequantise", &crate::ptx::dequantise::CODE)?)),
+    ("sample", |trial| sample_check::check(&load(trial, "sample", &crate::ptx::sample::CODE)?)),
 ];

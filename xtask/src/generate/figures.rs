@@ -41,6 +41,7 @@ fn value(request: &str, recorded: &Recorded, sweep: &Sweep) -> Result<String> {
     Ok(match request.split(' ').collect::<Vec<_>>()[..] {
         ["labs"] => lab::all()?.len().to_string(),
         ["chapters"] => lab::chapters::all()?.len().to_string(),
+        ["card", group] => recorded.card_of(group)?.into(),
         [fact @ ("card" | "cpu")] => recorded.about(fact)?.into(),
         ["sweep", "table"] => format!("\n{}\n", sweep.table()),
         ["sweep", which, operation] => sweep.figure(which, operation)?,
