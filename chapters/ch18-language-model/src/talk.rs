@@ -45,8 +45,7 @@ pub fn run(
         eprintln!("note: {source} has no chat template, so it continues your text, as with --raw");
         manner.is_raw = true;
     }
-    let mut conversation =
-        Conversation { config, text, is_raw: manner.is_raw, messages: Vec::new() };
+    let mut conversation = Conversation { config, text, manner, messages: Vec::new() };
     let prompt = prompt.map(|prompt| conversation.ask(prompt)).transpose()?;
     config.check_fits(device, bits, prompt.as_ref().map_or(0, Vec::len))?;
 
@@ -61,8 +60,11 @@ pub fn run(
 fn converse(conversation: &mut Conversation, speaker: &mut Speaker, device: &Device) -> Result<()> {
     let is_at_terminal = io::stdin().is_terminal();
     if is_at_terminal {
-        let warning =
-            if device.is_simulator() { " The simulator takes a while over each word." } else { "" };
+        let warning = if device.is_simulator() {
+            "\nThe simulator takes a while over each word."
+        } else {
+            ""
+        };
         eprintln!("Type a line, and press Enter. Ctrl-C ends the conversation.{warning}");
     }
     loop {
@@ -90,15 +92,15 @@ fn converse(conversation: &mut Conversation, speaker: &mut Speaker, device: &Dev
 struct Conversation<'a> {
     config: &'a Config,
     text: &'a Text,
-    /// If so, each line stands by itself.
-    is_raw: bool,
+    /// If it is raw, each line stands by itself.
+    manner: Manner,
     messages: Vec<Message>,
 }
 
 impl Conversation<'_> {
     /// The tokens after which the model is to answer `line`. If it is refused, nothing is forgotten.
     fn ask(&mut self, line: &str) -> Result<Vec<u32>> {
-        if self.is_raw {
+        if self.manner.is_raw {
             let mut tokens = self.text.encode(line)?;
             if tokens.is_empty() {
                 let first = self.config.first_token;
@@ -111,7 +113,9 @@ impl Conversation<'_> {
         let mut messages = self.messages.clone();
         messages.push(Message { role: "user", content: line.into() });
         let mut tokens = self.text.encode_chat(&messages)?;
-        while tokens.len() >= self.config.context && messages.len() > 1 {
+        // Forget the oldest turns until there is some room to answer in.
+        let room = self.manner.most_tokens.min(self.config.context / 4).max(1);
+        while tokens.len() + room > self.config.context && messages.len() > 1 {
             messages.drain(..2);
             tokens = self.text.encode_chat(&messages)?;
         }
@@ -130,7 +134,7 @@ impl Conversation<'_> {
     }
 
     fn hear(&mut self, answer: String) {
-        if !self.is_raw {
+        if !self.manner.is_raw {
             self.messages.push(Message { role: "assistant", content: answer });
         }
     }
