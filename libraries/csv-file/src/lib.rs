@@ -1,7 +1,7 @@
 //! Reading CSV files as people really save them. It happens on the host, on all its cores.
 //!
 //! Whatever has to be guessed is said in [`Csv::notes`], and whatever cannot be is an error with its
-//! line. `docs/libraries.md` lists the rules.
+//! line. `docs/files.md` lists the rules.
 
 #![warn(missing_docs)]
 
