@@ -1,13 +1,17 @@
 //! NVIDIA's own matrix product, to measure ours against.
 
+mod library;
+
 use crate::Shape;
+use gpu::cudarc::cublas::result::CublasError;
 use gpu::cudarc::cublas::sys::{self, cublasOperation_t as Operation};
-use gpu::cudarc::cublas::{result, result::CublasError};
 use gpu::{Buffer, Error, Result, Stream};
+use library::Library;
 use std::ffi::c_void;
 
 /// cuBLAS on one stream. Unlike cudarc's `CudaBlas`, dropping it after a crash does not panic.
 pub struct Cublas {
+    library: &'static Library,
     stream: Stream,
     handle: sys::cublasHandle_t,
 }
@@ -16,17 +20,16 @@ impl Cublas {
     /// cuBLAS, or why it cannot be had.
     pub fn new(stream: &Stream) -> std::result::Result<Self, String> {
         let raw = stream.as_cudarc().ok_or("cuBLAS needs a real GPU")?;
-        // SAFETY: this loads NVIDIA's library, which is trusted to initialise soundly.
-        if !unsafe { sys::is_culib_present() } {
-            return Err("cuBLAS was not found; it comes with the CUDA toolkit, whose library folder must be on the search path".into());
-        }
+        let library = Library::get()?;
         raw.context().bind_to_thread().map_err(|_| "the GPU does not answer")?;
         let cannot_start = |error| format!("cuBLAS cannot start: {}", describe(error));
-        let cublas =
-            Self { stream: stream.clone(), handle: result::create_handle().map_err(cannot_start)? };
+        let mut handle = std::ptr::null_mut();
+        // SAFETY: it only fills in the handle.
+        unsafe { (library.create)(&mut handle) }.result().map_err(cannot_start)?;
+        let cublas = Self { library, stream: stream.clone(), handle };
         // SAFETY: `cublas` keeps the stream alive.
-        unsafe { result::set_stream(cublas.handle, raw.cu_stream().cast()) }
-            .map_err(cannot_start)?;
+        let status = unsafe { (library.set_stream)(handle, raw.cu_stream().cast()) };
+        status.result().map_err(cannot_start)?;
         Ok(cublas)
     }
 
@@ -49,6 +52,7 @@ impl Cublas {
         }
         let [a, b, c] =
             [a.device_ptr(), b.device_ptr(), c.device_ptr()].map(|at| at as *mut c_void);
+        let gemm_ex = self.library.gemm_ex;
         // ANCHOR: swap
         let alpha = 1.0f32;
         let beta = 0.0f32;
@@ -60,7 +64,7 @@ impl Cublas {
         // SAFETY: the buffers are on this GPU, and their lengths fit the shape.
         #[rustfmt::skip]
         let status = unsafe {
-            result::gemm_ex(
+            gemm_ex(
                 self.handle,
                 b_operation, as_it_is,
                 n, m, k,
@@ -75,7 +79,7 @@ impl Cublas {
         };
         // ANCHOR_END: swap
         let doing = "multiply with cuBLAS";
-        status.map_err(|error| Error::Driver { doing, reason: describe(error).into() })
+        status.result().map_err(|error| Error::Driver { doing, reason: describe(error).into() })
     }
 }
 
@@ -110,6 +114,6 @@ fn describe(error: CublasError) -> &'static str {
 impl Drop for Cublas {
     fn drop(&mut self) {
         // SAFETY: the handle is not used again.
-        let _ = unsafe { result::destroy_handle(self.handle) };
+        let _ = unsafe { (self.library.destroy)(self.handle) };
     }
 }
