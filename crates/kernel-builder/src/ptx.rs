@@ -15,6 +15,7 @@ pub(crate) fn tidy(assembly: &str, sources: &[&str], notes: &Notes, has_lines: b
         .filter(|word| word.starts_with("$L"))
         .collect();
 
+    let calls_through_pointers = assembly.contains(".callprototype");
     let mut names = Names::default();
     let mut out = String::from("\n");
     let (mut place, mut written_place, mut bounds) = ((0, 0, 0), None, None);
@@ -58,6 +59,7 @@ pub(crate) fn tidy(assembly: &str, sources: &[&str], notes: &Notes, has_lines: b
         let indent = if line.starts_with(['\t', ' ']) { "\t" } else { "" };
         let text = without_16_bit_negation(&words).unwrap_or_else(|| words.join(" "));
         let text = aligned_for_a_tensor_map(text);
+        let text = if calls_through_pointers { kept_by_the_driver(text) } else { text };
         let text = text.replace(symbol!(panic_site), &Site::new(file, number).0.to_string());
         out += &format!("{indent}{}\n", names.shorten_all(&text));
     }
@@ -73,6 +75,12 @@ pub(crate) fn tidy(assembly: &str, sources: &[&str], notes: &Notes, has_lines: b
 fn aligned_for_a_tensor_map(line: String) -> String {
     let is_map = line.contains(ENTRY_PREFIX) && line.trim_end_matches(',').ends_with("[128]");
     if is_map { line.replace(".param .align 16 ", ".param .align 64 ") } else { line }
+}
+
+/// Calls through pointers, as in formatting, make cycles of functions. For `sm_90` and later, `ptxas` 12.9
+/// to 13.4 can crash once it has dropped the last call to one of those. It never drops a visible function.
+fn kept_by_the_driver(line: String) -> String {
+    if line.starts_with(".func ") { format!(".visible {line}") } else { line }
 }
 
 /// Driver 580 takes a negated `i16` never to wrap, and so widens `-i16::MIN` to +32768.

@@ -104,8 +104,8 @@ pub fn address_space(space: TokenStream, item: TokenStream) -> TokenStream {
 /// `#[launch_bounds(threads, blocks, cluster)]`, on a kernel. The last one or two may be left out.
 ///
 /// Promises that no block has more than `threads` threads, and asks the driver to spend few enough
-/// registers that `blocks` blocks fit on one multiprocessor at once. From `sm_90` on, `cluster`
-/// blocks along x run together, and can reach each other's shared memory.
+/// registers that `blocks` blocks fit on one multiprocessor at once, or as many as the card holds.
+/// From `sm_90` on, `cluster` blocks along x run together, and can reach each other's shared memory.
 #[proc_macro_attribute]
 pub fn launch_bounds(bounds: TokenStream, item: TokenStream) -> TokenStream {
     let bounds = parse_macro_input!(bounds with Punctuated::<Expr, Token![,]>::parse_terminated);

@@ -48,6 +48,12 @@ pub fn add(suite: &mut Suite) {
     suite.test("trap::launch_bounds_reach_the_ptx", || {
         expect_text(&entry("bounded")?, &[".maxntid 128\n.minnctapersm 3\n"])
     });
+    suite.test("trap::functions_in_cycles_are_kept", || {
+        let ptx = built("printing.rs")?.optimised;
+        expect_text(&ptx, &[".callprototype", "\n.visible .func "])?;
+        ensure!(!ptx.contains("\n.func "), "a function may be dropped");
+        Ok(())
+    });
     suite.test("trap::ptx_is_portable_and_not_in_debug_mode", || {
         let ptx = built("mistakes.rs")?.optimised;
         expect_text(&ptx, &["\n.target sm_70\n", ".file 1 \"mistakes.rs\"\n"])?;
