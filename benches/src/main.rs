@@ -43,9 +43,7 @@ fn run() -> Result<()> {
 }
 
 fn measure(device: &Device, experiment: &Experiment, recorded: &mut Recorded) -> Result<String> {
-    let (small, full) = experiment.sizes;
-    let bytes = |size| (experiment.bytes)(size as u128) as usize;
-    let size = Chapter::on(device, None).size(small, full, bytes)?;
+    let size = experiment.size_on(&Chapter::on(device, None))?;
     let clock = &mut |_: &str, sample: Sample| median(RUNS, sample).map(Some);
     experiment.conduct(device, size, recorded, clock)?;
     recorded.table(experiment.name)

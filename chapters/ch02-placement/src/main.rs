@@ -36,7 +36,7 @@ fn run(args: &course::Args) -> Result<()> {
         return Ok(());
     }
     let chapter = Chapter::start(args)?;
-    let n = chapter.size(benchmark::SMALL_SIZE, FULL_SIZE, |n| 8 * n * n)?;
+    let n = chapter.size_for("gram", (benchmark::SMALL_SIZE, FULL_SIZE), |n| 8 * n * n)?;
     let every_gpu = args.device == Choice::Auto && !chapter.device.is_simulator();
     let others = if every_gpu { Device::gpus() } else { Vec::new() };
     let others = others.into_iter().filter(|other| other.id() != chapter.device.id());

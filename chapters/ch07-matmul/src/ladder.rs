@@ -173,7 +173,7 @@ pub fn rung_by_rung() -> Result<Vec<(String, Counters)>> {
 
 /// Launches and checks each rung once, for a profiler to look at.
 pub fn once(chapter: &Chapter) -> Result<()> {
-    let n = chapter.size(LADDER.sizes.0, LADDER.sizes.1, |n| 12 * n * n)?;
+    let n = LADDER.size_on(chapter)?;
     let stream = &chapter.stream;
     let shape = Shape::new(n, n, n);
     let mut c = stream.alloc(n.saturating_mul(n))?;

@@ -1,5 +1,7 @@
 //! Starting and ending a chapter's program.
 
+use crate::recorded::Recorded;
+use crate::sizing::within_the_watchdog;
 use anstream::{eprintln, println};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, anyhow, bail};
@@ -56,6 +58,19 @@ impl Chapter {
             size = size * 9 / 10;
         }
         Ok(size)
+    }
+
+    /// As [`size`](Self::size), but smaller still on a GPU so slow that a kernel might be stopped. The
+    /// figures called `group/…` say how long the work takes at `full` size.
+    pub fn size_for(
+        &self,
+        group: &str,
+        (small, full): (usize, usize),
+        bytes: impl Fn(usize) -> usize,
+    ) -> Result<usize> {
+        let Some(speed) = self.device.speed()? else { return self.size(small, full, bytes) };
+        let full = within_the_watchdog(&Recorded::embedded()?, group, speed, full, &bytes)?;
+        self.size(small, full, bytes)
     }
 }
 

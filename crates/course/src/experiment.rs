@@ -43,10 +43,14 @@ pub struct Trial<'t> {
 }
 
 impl Experiment {
+    /// The size that suits the chapter's device, or the one that was asked for.
+    pub fn size_on(&self, chapter: &Chapter) -> Result<usize> {
+        chapter.size_for(self.name, self.sizes, |size| (self.bytes)(size as u128) as usize)
+    }
+
     /// Prints the simulator's counters; and the times on this GPU, or else the recorded ones.
     pub fn show(&self, chapter: &Chapter) -> Result<()> {
-        let (small, full) = self.sizes;
-        let size = chapter.size(small, full, |size| (self.bytes)(size as u128) as usize)?;
+        let size = self.size_on(chapter)?;
         let (device, mut own) = (&chapter.device, Recorded::new(&[]));
         let clock = &mut |_: &str, sample: Sample| median(5, sample).map(Some);
         if device.is_simulator() {
@@ -58,7 +62,7 @@ impl Experiment {
             }
         } else {
             if !self.columns.is_empty() {
-                self.count(&Device::simulator(), small)?;
+                self.count(&Device::simulator(), self.sizes.0)?;
             }
             self.conduct(device, size, &mut own, clock)?;
             println!("Measured on {device}, {}", own.table(self.name)?);

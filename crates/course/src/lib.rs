@@ -4,6 +4,7 @@ mod chapter;
 mod compare;
 pub mod experiment;
 pub mod recorded;
+mod sizing;
 pub mod sweep;
 mod table;
 pub mod timing;

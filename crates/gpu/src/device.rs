@@ -5,6 +5,7 @@ use crate::choice::{Choice, DeviceId, SIMULATORS};
 use crate::error::{Error, Result};
 use crate::log::Log;
 use crate::module::{Code, Module};
+use crate::speed::Speed;
 use crate::stream::Stream;
 use crate::{Multiprocessor, SimOptions, cuda, lock, sim};
 use std::cell::RefCell;
@@ -136,6 +137,14 @@ impl Device {
     /// The size of its L2 cache. The simulator has none.
     pub fn l2_cache_bytes(&self) -> usize {
         if let Backend::Cuda(gpu) = self.backend() { gpu.l2_cache_bytes } else { 0 }
+    }
+
+    /// How fast it is on paper. The simulator has no clock.
+    pub fn speed(&self) -> Result<Option<Speed>> {
+        match self.backend() {
+            Backend::Cuda(gpu) => gpu.speed().map(Some),
+            Backend::Sim(_) => Ok(None),
+        }
     }
 
     /// In bytes, now. Other programs use a GPU's memory too.

@@ -15,6 +15,7 @@
 #![warn(missing_docs)]
 
 mod arguments;
+mod bounds;
 mod buffer;
 mod choice;
 mod copy;
@@ -28,10 +29,12 @@ mod log;
 mod module;
 mod pinned;
 mod sim;
+mod speed;
 mod stream;
 mod tensor_map;
 mod usage;
 
+pub use bounds::fit_launch_bounds;
 pub use buffer::{Buffer, DeviceSlice, DeviceSliceMut, View, ViewMut};
 pub use bytemuck;
 pub use choice::{Choice, DeviceId, SIMULATORS};
@@ -48,6 +51,7 @@ pub use pinned::Pinned;
 pub use simulator::{Busiest, Location, Overlap, Sharing};
 pub use simulator::{Counters, Dim3, Finding, Kind, LaunchConfig, Options as SimOptions};
 pub use simulator::{Limit, Multiprocessor, Needs, Occupancy, Swizzle, Tiling};
+pub use speed::Speed;
 pub use stream::{Event, Stream};
 
 /// Locks a mutex. A panic elsewhere, as in a failed test, is no reason to fail here too.

@@ -3,6 +3,7 @@
 use crate::cache::Cache;
 use crate::matrix::Matrix;
 use crate::{Kernels, Model};
+use anyhow::{bail, ensure};
 use attention::Inputs;
 use gpu::{Buffer, LaunchConfig, Result, Stream, bf16};
 use kernels::{decoder, prompt};
@@ -11,11 +12,23 @@ use ops::each;
 /// The most tokens that are worth reading at once.
 pub(crate) const MOST_TOKENS: usize = 2048;
 
-/// Whether FlashAttention takes the model's heads, and the device has tensor cores for `bf16`.
-pub(crate) fn is_possible(model: &Model) -> bool {
+/// Fails unless FlashAttention takes the model's heads, and the device has tensor cores for `bf16`.
+pub(crate) fn check_possible(model: &Model) -> anyhow::Result<()> {
+    let size = model.config.head_size;
+    ensure!(
+        [64, 128].contains(&size),
+        "reading tokens together needs heads of 64 or 128, not {size}"
+    );
     let device = model.stream.device();
-    let has_cores = device.is_simulator() || device.properties().compute_capability >= (8, 0);
-    has_cores && [64, 128].contains(&model.config.head_size)
+    let card = device.properties();
+    let (major, minor) = card.compute_capability;
+    if device.is_simulator() || major >= 8 {
+        return Ok(());
+    }
+    let name = &card.name;
+    bail!(gpu::Error::TooOld(format!(
+        "reading tokens together needs a GPU of compute capability 8.0 or later, and the {name} has {major}.{minor}"
+    )))
 }
 
 /// Some tokens that are on their way through the layers.

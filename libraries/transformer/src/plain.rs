@@ -72,7 +72,7 @@ impl Kernels {
 
     // ANCHOR: attend
     /// Attention of the `queries` to the first `positions` of a layer's cache. It leaves its
-    /// probabilities in `scores`, unless it is the reader's.
+    /// probabilities in `scores`, unless it is the one from your lab.
     pub(crate) fn attend(
         &self,
         model: &Model,

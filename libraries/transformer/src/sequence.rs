@@ -135,10 +135,7 @@ impl<'m> Sequence<'m> {
     /// Reads all but the last of `tokens` in batches, on the tensor cores, and then the last by itself.
     /// It needs heads of 64 or 128, and the simulator or compute capability 8.0.
     pub fn push_together(&mut self, tokens: &[u32]) -> Result<()> {
-        ensure!(
-            batched::is_possible(self.model),
-            "this model cannot read many tokens at once on this device"
-        );
+        batched::check_possible(self.model)?;
         let Some((last, earlier)) = tokens.split_last() else { return Ok(()) };
         self.admit(tokens)?;
         for batch in earlier.chunks(batched::MOST_TOKENS) {
@@ -156,7 +153,7 @@ impl<'m> Sequence<'m> {
         tokens >= FEWEST
             && !is_plain
             && !self.model.stream.device().is_simulator()
-            && batched::is_possible(self.model)
+            && batched::check_possible(self.model).is_ok()
     }
 
     /// Reads `tokens` in the quicker way, and tells `progress` how many are done.

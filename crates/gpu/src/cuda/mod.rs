@@ -16,6 +16,7 @@ use crate::buffer::Source;
 use crate::device::Properties;
 use crate::error::{Error, Result};
 use crate::lock;
+use crate::speed::Speed;
 use cudarc::driver::sys::{self, CUdevice_attribute as Attribute, CUevent_flags, CUresult};
 use cudarc::driver::{CudaContext, CudaEvent, CudaStream, DriverError, result};
 use simulator::{Finding, Kernel, Kind, LaunchConfig, Location, Multiprocessor};
@@ -123,6 +124,17 @@ impl Gpu {
         call: impl FnOnce() -> std::result::Result<T, DriverError>,
     ) -> Result<T> {
         self.check(doing, self.context.bind_to_thread().and_then(|()| call()))
+    }
+
+    pub fn speed(&self) -> Result<Speed> {
+        let ask =
+            |which| self.check("describe the GPU", self.context.attribute(which).map(f64::from));
+        let multiprocessors = ask(Attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
+        let hertz = 1e3 * ask(Attribute::CU_DEVICE_ATTRIBUTE_CLOCK_RATE)?;
+        let memory_hertz = 1e3 * ask(Attribute::CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE)?;
+        let bus_bytes = ask(Attribute::CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH)? / 8.0;
+        // Memory delivers twice in each tick of its clock.
+        Ok(Speed { cycles: multiprocessors * hertz, bytes: 2.0 * memory_hertz * bus_bytes })
     }
 
     /// A stream and its number.

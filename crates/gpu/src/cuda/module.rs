@@ -29,7 +29,8 @@ impl Gpu {
     pub fn load(&self, ptx: &str, card: &Properties, sources: &Sources) -> Result<Module> {
         let interface = Interface::parse(ptx).map_err(simulator::Error::from)?;
         check_architecture(&interface.target, card)?;
-        let raw = self.compile(ptx, interface.version)?;
+        let fitted = crate::fit_launch_bounds(ptx, &card.multiprocessor);
+        let raw = self.compile(&fitted, interface.version)?;
         let (context, sources) = (self.context.clone(), sources.clone());
         let mut module = Module {
             interface,
