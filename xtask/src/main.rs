@@ -1,5 +1,6 @@
 //! `cargo xtask`: maintainers' chores.
 
+mod assemble;
 mod builds;
 mod generate;
 mod pack;
@@ -21,6 +22,11 @@ enum Task {
     OneBuild,
     /// Build every kernel, and fail if that does not give the committed PTX
     Reproduce,
+    /// Assemble the committed PTX for four generations of card, and fail on any warning
+    Assemble {
+        /// NVIDIA's assembler
+        ptxas: PathBuf,
+    },
     /// Put the chapters, tests and benchmarks in one archive, for a machine with no Rust
     Pack {
         /// Where to write it [default: target/gpu-course.tar.gz]
@@ -33,6 +39,7 @@ fn main() -> ExitCode {
         Task::Generate { check } => generate::all(check),
         Task::OneBuild => builds::check_one_build(),
         Task::Reproduce => builds::reproduce_ptx(),
+        Task::Assemble { ptxas } => assemble::all(&ptxas),
         Task::Pack { file } => pack::pack(file),
     })
 }

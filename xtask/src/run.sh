@@ -22,22 +22,26 @@ each() {
     done
 }
 
-# One tool on every program, side by side. Each leaves a log, and one without a clean summary fails.
-sanitize() {
+# A line for each run of one tool: the tool, the program and its arguments.
+runs_of() {
     tool=$1
-    mkdir -p sanitized
-    # initcheck does not see bulk stores, and synccheck must be told of a kernel's many mbarriers.
+    # initcheck does not see bulk stores, which the bf16 products make, and chapter 18 reads.
     operations=gpu::small_
     [ "$tool" != initcheck ] || operations=gpu::small_cases
-    check() {
-        compute-sanitizer --tool "$tool" --num-cuda-barriers 128 --error-exitcode 1 "$@" >"sanitized/$tool-${1##*/}.log" 2>&1 &
-    }
+    echo "$tool tests/labs reference --test-threads 1"
+    echo "$tool tests/operations $operations --test-threads 1"
     for chapter in bin/ch*; do
-        # Chapter 18 reads what the bf16 products have stored.
-        [ "$tool:$chapter" = initcheck:bin/ch18-language-model ] || check "$chapter" --device gpu --size 130
+        [ "$tool:$chapter" = initcheck:bin/ch18-language-model ] || echo "$tool $chapter --device gpu --size 130"
     done
-    check tests/labs reference --test-threads 1
-    check tests/operations "$operations" --test-threads 1
+}
+
+# Eight at a time, since more only take turns at the GPU. Each leaves a log, and one without a clean
+# summary fails. synccheck must be told of a kernel's many mbarriers.
+sanitize() {
+    mkdir -p sanitized
+    # shellcheck disable=SC2016
+    for tool in racecheck memcheck initcheck synccheck; do runs_of $tool; done | xargs -P 8 -L 1 sh -c \
+        'compute-sanitizer --tool "$0" --num-cuda-barriers 128 --error-exitcode 1 "$@" >"sanitized/$0-${1##*/}.log" 2>&1 || echo "failed with $?" >>"sanitized/$0-${1##*/}.log"'
 }
 
 judge_logs() {
@@ -54,11 +58,7 @@ case $what in
 all) each 'bin/ch*' && each 'tests/*' ;;
 chapters) each 'bin/ch*' "$@" ;;
 tests) each 'tests/*' "$@" ;;
-sanitize)
-    for name in memcheck racecheck initcheck synccheck; do sanitize $name; done
-    wait
-    judge_logs
-    ;;
+sanitize) sanitize && judge_logs ;;
 bench) COURSE_RECORD=recorded.json && export COURSE_RECORD && each 'benches/gpu' --bench "$@" ;;
 sweep) COURSE_RECORD=sweep.json && export COURSE_RECORD && each 'benches/sweep' ;;
 *) echo "usage: $0 [chapters|tests|sanitize|bench|sweep] [ARGUMENT...]" >&2 && exit 2 ;;

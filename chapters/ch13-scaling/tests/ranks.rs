@@ -13,28 +13,14 @@ fn mpirun(ranks: usize, arguments: &str) -> Result<Command> {
         return Err(Ignored("needs Open MPI, and `--features mpi`".into()).into());
     }
     let mut command = Command::new("mpirun");
-    command.args([
-        "--oversubscribe",
-        "--allow-run-as-root",
-        "--timeout",
-        PATIENCE,
-        "--mca",
-        "btl",
-        "self,tcp",
-        "--mca",
-        "pml",
-        "ob1",
-    ]);
-    command.args([
-        "--mca",
-        "btl_tcp_if_include",
-        "127.0.0.0/8",
-        "--mca",
-        "oob_tcp_if_include",
-        "127.0.0.0/8",
-        "-n",
-        &ranks.to_string(),
-    ]);
+    command.args(["--oversubscribe", "--allow-run-as-root", "--timeout", PATIENCE]);
+    // The ranks talk over loopback. Open MPI 5 cannot start if its launcher is held to that too.
+    for (name, value) in
+        [("pml", "ob1"), ("btl", "self,tcp"), ("btl_tcp_if_include", "127.0.0.0/8")]
+    {
+        command.args(["--mca", name, value]);
+    }
+    command.args(["-n", &ranks.to_string()]);
     command
         .arg(program(crate::PROGRAM).get_program())
         .args(arguments.split_whitespace())
