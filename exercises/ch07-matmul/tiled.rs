@@ -1,4 +1,6 @@
-//! The same product, with blocks of 16×16 threads. As given, the kernel has every thread read a whole
+//! Work out C = A·B, where A is m×k and B is k×n, and all three are stored row after row.
+//!
+//! Blocks have 16×16 threads. As given, the kernel has every thread read a whole
 //! row and a whole column from global memory. Bring A and B through shared memory, a 16×16 tile of
 //! each at a time, so that a block reads each number only once.
 //!

@@ -1,5 +1,6 @@
-//! Teach the runner `BatchNormalization`. Its first input `x` has the shape [batch, channels,
-//! height, width]. The other four have a number for each channel, and
+//! Write your own `BatchNormalization`, which the runner will use in place of the one that it has.
+//! Its first input `x` has the shape [batch, channels, height, width]. The other four
+//! have a number for each channel, and
 //!
 //! y = (x − mean) / √(variance + epsilon) · scale + bias.
 //!

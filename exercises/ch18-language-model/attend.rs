@@ -5,8 +5,8 @@
 //! - A position's score is the dot product of the query with its key, over `sqrt(size)`.
 //! - The head's output is the positions' values, each times the softmax of its score, added up.
 //!
-//! `queries` and `output` are heads × `size`. `keys` and `values` have a row for each position,
-//! with a head of `size` numbers for each `group` heads of queries: query `h` uses head `h / group`
+//! `queries` and `output` are heads × `size`. `keys` and `values` have a row for each position.
+//! A row has heads / `group` heads, each of `size` numbers, and query `h` uses head `h / group`
 //! of the row. `size` is a multiple of 4, up to 128. There may be any number of positions from 1
 //! up, so no array of a fixed length will hold their scores, which may be hundreds above or below
 //! 0.

@@ -116,11 +116,12 @@ fn next_token(device: &Device, files: &Files, config: &Config, text: &Text) -> R
     }
     println!("After {PROMPT:?}:\n{table}");
 
-    let (mut stream, mut answer) = (text.stream(&prompt), String::new());
+    let mut text_stream = text.stream(&prompt);
+    let mut answer = String::new();
     // ANCHOR: greedy
     for _ in 0..6 {
         let token = sequence.choose(Sampling::default())?;
-        answer += &stream.step(token)?;
+        answer += &text_stream.step(token)?;
         sequence.push(token)?;
     }
     // ANCHOR_END: greedy

@@ -173,7 +173,7 @@ impl Speaker<'_> {
         let Manner { is_json, most_tokens, sampling, .. } = self.manner;
         let room = self.config.context - prompt.len();
         let (mut tokens, mut answer) = (Vec::new(), String::new());
-        let mut stream = self.text.stream(prompt);
+        let mut text_stream = self.text.stream(prompt);
         let mut say = |piece: String| {
             answer += &piece;
             if is_json { Ok(()) } else { print_now(&piece) }
@@ -187,10 +187,10 @@ impl Speaker<'_> {
             let token = self.sequence.choose(sampling)?;
             tokens.push(token);
             has_ended = self.config.last_tokens.contains(&token);
-            say(stream.step(token)?)?;
+            say(text_stream.step(token)?)?;
         }
         // ANCHOR_END: write
-        say(stream.finish()?)?;
+        say(text_stream.finish()?)?;
         let writing = start.elapsed() - reading;
 
         if is_json {

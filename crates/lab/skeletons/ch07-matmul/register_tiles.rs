@@ -1,6 +1,8 @@
-//! The same product, where each thread makes a 4×4 tile of C. As given, the kernel works out its 16
-//! elements one after another, and so reads 32 numbers for each step along k. Do all 16 together,
-//! with 8 reads for each step. That is **register tiling**.
+//! Work out C = A·B, where A is m×k and B is k×n, and all three are stored row after row.
+//!
+//! Each thread makes a 4×4 tile of C. As given, the kernel works out its 16
+//! elements one after another, and so reads 32 numbers at each depth along k. Do all 16 together,
+//! with 8 reads at each depth. That is **register tiling**.
 //!
 //! `[[1], [2]]` times `[[3, 4]]` is `[[3, 4], [6, 8]]`: four products, from four numbers read.
 

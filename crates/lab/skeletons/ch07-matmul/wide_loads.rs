@@ -1,7 +1,9 @@
-//! The same product, where each thread makes four neighbours in a row of C. Both n and k are multiples
+//! Work out C = A·B, where A is m×k and B is k×n, and all three are stored row after row.
+//!
+//! Each thread makes four neighbours in a row of C. Both n and k are multiples
 //! of 4, and the matrices are aligned.
 //!
-//! As given, the kernel reads one number at a time: 20 loads for each four steps along k. Read quads
+//! As given, the kernel reads one number at a time: 20 loads for each four depths along k. Read quads
 //! instead, and get that down to 5. Such a wide load is also called a **vectorised** load.
 //!
 //! `[[1, 0, 0, 2]]` times a 4×4 matrix is that matrix's first row plus twice its last.

@@ -11,8 +11,8 @@
 //! its dot products with those, over 8. Its output is their values, each times the softmax of its
 //! score, added up. Scores may be hundreds above or below 0, and there may be no tokens.
 //!
-//! Memory must grow only as the length does. You may allocate as many numbers as `output` has, and
-//! write twice as many to global memory in all, though you need no more than the output itself.
+//! Memory must grow only as the length does. You may allocate at most `output.len()` numbers.
+//! You may store at most twice that many to global memory, counting the output, which is all you need.
 //! Leave the inputs as they are, and copy nothing to or from the host.
 //!
 //! For the grades, mind that `GpuFloat::exp` has dozens of instructions and a load.
