@@ -6,6 +6,16 @@ use testing::{Suite, expect_text, run_program};
 const GOOD: &str =
     "name,x,y,Kind\na,1,9,cat\nb,2,9,cat\nc,3,9,cat\nd,101,9,dog\ne,102,9,dog\nf,103,9,dog\n";
 
+/// The same, with timestamps for `x`. As `f32`s they are all one number.
+const TIMESTAMPS: &str = "name,x,y,Kind
+a,1700000001,9,cat
+b,1700000002,9,cat
+c,1700000003,9,cat
+d,1700000051,9,dog
+e,1700000052,9,dog
+f,1700000053,9,dog
+";
+
 fn run(table: &str, more: &str) -> Result<(Option<i32>, String)> {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, table)?;
@@ -17,7 +27,7 @@ fn run(table: &str, more: &str) -> Result<(Option<i32>, String)> {
 pub fn add(suite: &mut Suite) {
     suite.test("learns_from_a_file", || {
         let (status, text) =
-            run(&GOOD.replace(',', ";").replace('\n', "\r\n"), "--drop name --k 1")?;
+            run(&TIMESTAMPS.replace(',', ";").replace('\n', "\r\n"), "--drop name --k 1")?;
         ensure!(status == Some(0), "{text}");
         expect_text(
             &text,
@@ -25,6 +35,8 @@ pub fn add(suite: &mut Suite) {
                 "6 rows of 2 feature(s) in 2 classes: 4 to learn from",
                 "k = 1 gets 100.0%",
                 "network gets 100.0%",
+                "so they are counted from 1700000001",
+                "the same in every row: `y`",
             ],
         )
     });

@@ -1,8 +1,9 @@
 //! Examples with their right answers.
 
-use crate::each;
+use crate::{each, units};
 use anyhow::{Context, Result, bail, ensure};
 use arrays::Array;
+use arrow_array::RecordBatch;
 use csv_file::Csv;
 use dataframes::{Frame, cell};
 use gpu::Device;
@@ -30,26 +31,39 @@ pub struct Dataset {
 
 impl Dataset {
     /// Every column but `label` and those in `unused` is a feature. An error names the file's line.
+    ///
+    /// Each number is rounded to `f32`, which keeps about seven digits. For values that differ only
+    /// further on, such as timestamps, use [`from_csv_in_own_units`](Self::from_csv_in_own_units).
     pub fn from_csv(device: &Device, csv: &Csv, label: &str, unused: &[String]) -> Result<Self> {
-        let label = csv.find(label)?;
-        let unused = unused.iter().map(|name| csv.find(name)).collect::<Result<Vec<_>>>()?;
-        let kept: Vec<_> = (0..csv.table.num_columns())
-            .filter(|at| *at == label || !unused.contains(at))
-            .collect();
-        let name = |at: usize| csv.table.schema_ref().field(at).name();
-        for at in kept.iter().filter(|at| **at != label) {
-            csv.find_numbers(name(*at)).with_context(|| {
-                format!(
-                    "a feature must be numbers; to leave this one out, say --drop \"{}\"",
-                    name(*at)
-                )
-            })?;
-        }
-        let table = Frame::from_arrow(device, &csv.table.project(&kept)?)?;
-        let label = name(label);
-        let place = |row: usize| format!("line {}", csv.lines[row]);
+        let (table, label) = choose_columns(csv, label, unused)?;
+        Self::from_table(device, &table, label, line_in(csv))
+    }
+
+    /// As [`from_csv`](Self::from_csv), for features that will be scaled. One whose values are too
+    /// close, tiny or huge for `f32` is first shifted or divided, and a constant one becomes 0. The
+    /// notes say which.
+    ///
+    /// The units are chosen from this file's values, so another file's may not be the same.
+    pub fn from_csv_in_own_units(
+        device: &Device,
+        csv: &Csv,
+        label: &str,
+        unused: &[String],
+    ) -> Result<(Self, Vec<String>)> {
+        let (table, label) = choose_columns(csv, label, unused)?;
+        let (table, notes) = units::fit_to_f32(&table, label, line_in(csv))?;
+        Ok((Self::from_table(device, &table, label, line_in(csv))?, notes))
+    }
+
+    fn from_table(
+        device: &Device,
+        table: &RecordBatch,
+        label: &str,
+        place: impl Fn(usize) -> String,
+    ) -> Result<Self> {
+        let table = Frame::from_arrow(device, table)?;
         ensure!(table.rows() > 0, "the table has no rows");
-        let (labels, classes) = number_classes(&table, label, place)?;
+        let (labels, classes) = number_classes(&table, label, &place)?;
         let features =
             table.drop_columns(&[label]).context("there are no features besides the label")?;
         Ok(Self { features: to_matrix(&features, place)?, labels, classes })
@@ -112,6 +126,33 @@ pub(crate) fn take_rows(matrix: &Array, rows: &[u32]) -> Result<Array> {
     })
 }
 // ANCHOR_END: take_rows
+
+/// The label's column and the features', and the label's name as the file spells it.
+fn choose_columns<'c>(
+    csv: &'c Csv,
+    label: &str,
+    unused: &[String],
+) -> Result<(RecordBatch, &'c str)> {
+    let label = csv.find(label)?;
+    let unused = unused.iter().map(|name| csv.find(name)).collect::<Result<Vec<_>>>()?;
+    let kept: Vec<_> =
+        (0..csv.table.num_columns()).filter(|at| *at == label || !unused.contains(at)).collect();
+    let name = |at: usize| csv.table.schema_ref().field(at).name();
+    for at in kept.iter().filter(|at| **at != label) {
+        csv.find_numbers(name(*at)).with_context(|| {
+            format!(
+                "a feature must be numbers; to leave this one out, say --drop \"{}\"",
+                name(*at)
+            )
+        })?;
+    }
+    Ok((csv.table.project(&kept)?, name(label)))
+}
+
+/// Where a row is in the file, in words.
+fn line_in(csv: &Csv) -> impl Fn(usize) -> String {
+    |row| format!("line {}", csv.lines[row])
+}
 
 fn to_matrix(table: &Frame, place: impl Fn(usize) -> String) -> Result<Array> {
     let names: Vec<&str> = table.names().collect();

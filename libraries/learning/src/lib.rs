@@ -9,6 +9,8 @@ mod neighbours;
 mod network;
 mod scaler;
 mod score;
+mod spread;
+mod units;
 
 pub use dataset::{Dataset, MOST_CLASSES};
 pub use kmeans::KMeans;

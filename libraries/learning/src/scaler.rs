@@ -1,6 +1,6 @@
 //! Putting every feature on one scale.
 
-use crate::Dataset;
+use crate::{Dataset, spread};
 use anyhow::Result;
 use arrays::Array;
 
@@ -20,7 +20,9 @@ impl Scaler {
         let gaps = (features - &mean)?;
         let variance = (&gaps * &gaps)?.mean_axis(0)?;
         // SAFETY: the kernel only calls `map`.
-        let scale = unsafe { variance.zip(&mean, kernels::activations::inverse_spread)? };
+        let mut scale = unsafe { variance.zip(&mean, kernels::activations::inverse_spread)? };
+        // The rare feature that is too much for `f32` is measured again, on the host.
+        spread::correct(&mut scale, gaps, &mean, &variance)?;
         Ok(Self { mean, scale })
     }
 

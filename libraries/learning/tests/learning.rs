@@ -1,5 +1,7 @@
 //! The models against smartcore, finite differences and held-out digits.
 
+mod extremes;
+
 use anyhow::{Result, ensure};
 use arrays::{Array, softmax};
 use course::relative_error;
@@ -16,6 +18,7 @@ use testing::Suite;
 fn main() -> std::process::ExitCode {
     let mut suite = Suite::default();
     add(&mut suite);
+    extremes::add(&mut suite);
     suite.run()
 }
 

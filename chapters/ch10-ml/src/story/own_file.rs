@@ -32,8 +32,11 @@ pub fn learn(device: &Device, path: &Path, args: &Args, k: usize) -> Result<()> 
     csv.notes.iter().for_each(|note| eprintln!("note: {note}"));
     let label = args.label.as_deref().unwrap_or_default();
     // ANCHOR: own_file
-    let all = Dataset::from_csv(device, &csv, label, &args.drop)
+    let (all, notes) = Dataset::from_csv_in_own_units(device, &csv, label, &args.drop)
         .with_context(|| format!("cannot learn from {}", path.display()))?;
+    for note in notes {
+        eprintln!("note: {note}");
+    }
     let (train_set, test) = all.split(1)?;
     let scaler = Scaler::fit(&train_set.features)?;
     let train_set = scaler.transform(&train_set)?;
