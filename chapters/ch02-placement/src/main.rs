@@ -23,6 +23,7 @@ struct Args {
 fn main() -> ExitCode {
     // SAFETY: no other thread exists yet. A cold start must not find compiled kernels on disk.
     unsafe { std::env::set_var("CUDA_CACHE_DISABLE", "1") };
+    course::output::stop_when_closed();
     course::exit_code(run(&Args::parse().common))
 }
 

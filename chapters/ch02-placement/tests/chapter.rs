@@ -9,6 +9,9 @@ fn main() -> std::process::ExitCode {
     suite.test("runs_on_the_cpu_alone", || {
         expect_text(&run_program(PROGRAM, &["--device", "/cpu:0", "--size", "301"])?.1, EXPECTED)
     });
+    suite.test("stops_quietly_on_the_cpu_alone", || {
+        testing::expect_a_quiet_stop(PROGRAM, &["--device", "cpu"])
+    });
     suite.test("both_references_give_a_sum_worked_by_hand", || {
         // R·Rᵀ is [[5, 11], [11, 25]].
         let r = ndarray::array![[1.0, 2.0], [3.0, 4.0]];

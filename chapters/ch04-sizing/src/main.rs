@@ -21,6 +21,7 @@ struct Args {
     output: PathBuf,
     /// How many times to blur it
     #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u32).range(0..=10_000))]
+    #[arg(allow_hyphen_values = true)]
     passes: u32,
 }
 

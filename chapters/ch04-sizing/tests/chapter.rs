@@ -81,6 +81,14 @@ fn pictures(suite: &mut Suite) {
 }
 
 fn refusals(suite: &mut Suite) {
+    suite.test("refuses_to_overwrite_a_link_to_the_input", || {
+        let folder = tempfile::tempdir()?;
+        let [input, link] = ["in.png", "link.png"].map(|name| folder.path().join(name));
+        stripes(4, 4).save(&input)?;
+        std::fs::hard_link(&input, &link)?;
+        let arguments = ["--image", &input.to_string_lossy(), "--output", &link.to_string_lossy()];
+        expect_text(&run_program(PROGRAM, &arguments)?.1, &["would overwrite"])
+    });
     let [png, jpeg] =
         [ImageFormat::Png, ImageFormat::Jpeg].map(|kind| encoded(stripes(64, 64), kind));
     let wide = encoded(RgbaImage::new(16_385, 1), ImageFormat::Png);

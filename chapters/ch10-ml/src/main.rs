@@ -17,7 +17,7 @@ struct Args {
     #[command(flatten)]
     own: own_file::Args,
     /// How many neighbours vote
-    #[arg(long, short, default_value_t = 5)]
+    #[arg(long, short, default_value_t = 5, allow_hyphen_values = true)]
     k: usize,
 }
 

@@ -20,6 +20,7 @@ struct Args {
 }
 
 fn main() -> ExitCode {
+    course::output::stop_when_closed();
     course::exit_code(run(&Args::parse()))
 }
 

@@ -95,6 +95,20 @@ pub fn add(suite: &mut Suite) {
             &["cannot load ONNX Runtime from"],
         )
     });
+    suite.test("an_output_is_never_a_file_in_use", || {
+        let folder = exported()?;
+        std::fs::hard_link(folder.path().join("images.npy"), folder.path().join("link.npy"))?;
+        for output in ["link.npy", "dynamo.onnx.data"] {
+            let arguments = format!("--model dynamo.onnx --input images.npy --output {output}");
+            expect_text(&run(&folder, &arguments, None, 1)?, &["would lose what it holds"])?;
+        }
+        Ok(())
+    });
+    suite.test("a_model_stops_quietly_when_unread", || {
+        let folder = exported()?;
+        let model = folder.path().join("script.onnx");
+        testing::expect_a_quiet_stop(PROGRAM, &["--model", &model.to_string_lossy()])
+    });
     suite.test("mistakes_with_files_lose_nothing", || {
         let folder = exported()?;
         std::fs::remove_file(folder.path().join("dynamo.onnx.data"))?;

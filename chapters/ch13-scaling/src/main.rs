@@ -20,14 +20,15 @@ struct Args {
     #[arg(long, value_name = "DEVICES", value_delimiter = ',')]
     workers: Vec<Choice>,
     /// Use only so many of the flights and of the digits
-    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..), allow_hyphen_values = true)]
     rows: Option<u32>,
     /// The device memory that the chunked group-by may use
-    #[arg(long, value_name = "BYTES", default_value_t = 2_000_000)]
+    #[arg(long, value_name = "BYTES", default_value_t = 2_000_000, allow_hyphen_values = true)]
     budget: u64,
 }
 
 fn main() -> ExitCode {
+    course::output::stop_when_closed();
     course::exit_code(run(&Args::parse()))
 }
 

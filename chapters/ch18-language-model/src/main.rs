@@ -41,13 +41,13 @@ struct Speech {
     #[arg(long)]
     raw: bool,
     /// The most tokens in an answer [default: 256]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
     tokens: Option<usize>,
     /// 0 always takes the likeliest token; 1 takes each as often as the model expects it [default: 0]
-    #[arg(long, value_name = "T", value_parser = parse_temperature, allow_negative_numbers = true)]
+    #[arg(long, value_name = "T", value_parser = parse_temperature, allow_hyphen_values = true)]
     temperature: Option<f32>,
     /// The same seed gives the same answer [default: 0]
-    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
     seed: Option<u64>,
     /// How many bits each weight of a layer keeps [default: 16]
     #[arg(long, value_name = "16|8|4", value_parser = parse_bits)]
@@ -73,17 +73,12 @@ fn parse_bits(text: &str) -> Result<Bits, String> {
 }
 
 fn main() -> ExitCode {
+    course::output::stop_when_closed();
     let args = Args::parse();
     let is_bare = args.speech == Speech::default();
     let is_tour = args.tour || args.common.size.is_some() || is_bare && !io::stdin().is_terminal();
     let result = if is_tour { tour(&args.common) } else { speak(&args.common, args.speech) };
-    // Whoever was reading the answer has had enough of it.
-    let is_unheard = |error: &anyhow::Error| {
-        error
-            .downcast_ref()
-            .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe)
-    };
-    course::exit_code(result.or_else(|error| if is_unheard(&error) { Ok(()) } else { Err(error) }))
+    course::exit_code(result)
 }
 
 fn tour(args: &course::Args) -> Result<()> {

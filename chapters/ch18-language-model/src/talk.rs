@@ -225,8 +225,8 @@ fn print_now(text: &str) -> io::Result<()> {
     let mut out = io::stdout().lock();
     let is_obeyed = |letter: char| letter.is_control() && !"\n\t".contains(letter);
     let shown = if out.is_terminal() { &text.replace(is_obeyed, "\u{fffd}") } else { text };
-    out.write_all(shown.as_bytes())?;
-    out.flush()
+    let written = out.write_all(shown.as_bytes()).and_then(|()| out.flush());
+    course::output::stop_if_closed(written)
 }
 
 /// Overwrites the terminal's current line.

@@ -34,6 +34,11 @@ fn main() -> std::process::ExitCode {
     suite.test("a_conversation_remembers_until_it_is_full", conversation);
     suite.test("any_prompt_gets_an_answer", any_prompt);
     suite.test("a_seed_fixes_the_answer", seeds);
+    suite.test("an_answer_stops_quietly_when_unread", || {
+        let (status, said) = testing::run_unread(&mut program(&tiny(), &["--prompt", "Hi"]))?;
+        ensure!(status == Some(0) && !said.contains("error"), "it ended with {status:?}: {said}");
+        Ok(())
+    });
     suite.test("with_no_network_it_says_so", offline);
     suite.test("bad_models_are_named", bad_models::all);
     suite.run()

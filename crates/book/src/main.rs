@@ -66,6 +66,10 @@ enum Command {
 
 fn main() -> ExitCode {
     let (cli, root) = (Cli::parse(), lab::root());
+    // A job that has lost its server must live on, to end the processes that it started.
+    if !matches!(cli.command, Some(Command::Job)) {
+        course::output::stop_when_closed();
+    }
     course::exit_code(match cli.command {
         None => serve::serve(&root, cli.serving),
         Some(Command::Build) => build(&root)

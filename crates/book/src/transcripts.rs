@@ -68,6 +68,7 @@ pub fn judged(arguments: &str) -> Result<String> {
 
 pub fn record(root: &Path, only_check: bool) -> Result<()> {
     let mut drifted = Vec::new();
+    let mut written = Vec::new();
     for (name, bytes) in run_everything(root)? {
         let path = format!("{FOLDER}/{name}");
         let is_same_text = read(root, &path).is_ok_and(|saved| saved.as_bytes() == bytes);
@@ -78,8 +79,12 @@ pub fn record(root: &Path, only_check: bool) -> Result<()> {
         } else {
             fs::create_dir_all(root.join(FOLDER))?;
             fs::write(root.join(&path), bytes)?;
-            println!("wrote {path}");
+            written.push(path);
         }
+    }
+    // Only now, so that `| head` cannot leave some of them unwritten.
+    for path in written {
+        println!("wrote {path}");
     }
     ensure!(
         drifted.is_empty(),

@@ -1,5 +1,6 @@
 //! Starting and ending a chapter's program.
 
+use crate::output;
 use anstream::{eprintln, println};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, anyhow, bail};
@@ -15,7 +16,7 @@ pub struct Args {
     #[arg(long, default_value = "auto")]
     pub device: Choice,
     /// How large to make the problem [default: small on the simulator, full on a GPU]
-    #[arg(long, value_parser = parse_size)]
+    #[arg(long, value_parser = parse_size, allow_hyphen_values = true)]
     pub size: Option<usize>,
 }
 
@@ -34,10 +35,13 @@ pub struct Chapter {
 }
 
 impl Chapter {
-    /// Opens the device, and says which it is and why.
+    /// Opens the device, and says which it is and why. From here on, the program stops quietly if
+    /// its standard output is closed.
     pub fn start(args: &Args) -> Result<Self> {
+        output::stop_when_closed();
         let (device, reason) = Device::choose(args.device)?;
-        println!("Running on {device}, because {reason}.");
+        // The `println!` of `anstream` would pass over a closed pipe, and the work would go on.
+        std::println!("Running on {device}, because {reason}.");
         Ok(Self::on(&device, args.size))
     }
 
@@ -62,7 +66,9 @@ impl Chapter {
 /// Prints a heading. The book includes a section's output by its title.
 pub fn section(title: &str) {
     let bold = Style::new().bold();
-    println!("\n{bold}== {title} =={bold:#}");
+    // As in `start`, it is the plain one that notices a closed pipe.
+    std::println!();
+    println!("{bold}== {title} =={bold:#}");
 }
 
 /// Text that differs from one computer or run to the next. The book's transcripts leave it out.

@@ -3,6 +3,8 @@
 mod chapter;
 mod compare;
 pub mod experiment;
+mod files;
+pub mod output;
 pub mod recorded;
 pub mod sweep;
 mod table;
@@ -12,6 +14,7 @@ pub use chapter::{
     Args, Chapter, exit_code, expect_a_finding, host_vec, section, simulate, traffic, varies,
 };
 pub use compare::{Mismatch, check_against_cpu, first_mismatch, preview, relative_error};
+pub use files::is_same_file;
 pub use table::{Table, grouped};
 
 // Programs written against the release look for these here.

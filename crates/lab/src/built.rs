@@ -1,6 +1,7 @@
 //! A file or a crate of kernels, built both ways.
 
 use crate::root;
+use anstream::{eprintln, println};
 use anyhow::Result;
 use gpu::Code;
 use kernel_builder::{Flavour, KernelBuilder, Package};

@@ -67,7 +67,8 @@ enum Command {
 
 /// Exits with 0 for yes, 1 for no, and 2 where the question could not be answered.
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    let words = lab::run::shield_negatives(std::env::args_os());
+    match run(Cli::parse_from(words)) {
         Ok(is_yes) => ExitCode::from(u8::from(!is_yes)),
         Err(error) => {
             match error.downcast_ref() {

@@ -161,13 +161,40 @@ pub fn program(built: &str) -> std::process::Command {
     command
 }
 
+/// Runs a command whose standard output is a pipe that nobody reads. Returns its exit status, and
+/// what it wrote to standard error.
+pub fn run_unread(command: &mut std::process::Command) -> Result<(Option<i32>, String)> {
+    let output = command.stdout(closed_pipe()?).output()?;
+    Ok((output.status.code(), String::from_utf8_lossy(&output.stderr).into_owned()))
+}
+
+/// A pipe whose reader has gone.
+pub fn closed_pipe() -> Result<std::io::PipeWriter> {
+    let (reader, mut writer) = std::io::pipe()?;
+    drop(reader);
+    // A child that another test is just starting holds a copy of the reader for a moment.
+    while std::io::Write::write_all(&mut writer, b"\n").is_ok() {
+        std::thread::yield_now();
+    }
+    Ok(writer)
+}
+
+/// Checks that a program ends with status 0, and no complaint, if nobody reads its output.
+pub fn expect_a_quiet_stop(built: &str, arguments: &[&str]) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let (status, said) = run_unread(program(built).args(arguments).current_dir(&folder))?;
+    anyhow::ensure!(status == Some(0) && said.is_empty(), "it ended with {status:?}:\n{said}");
+    Ok(())
+}
+
 /// Checks that `text` holds each of `parts`.
 pub fn expect_text(text: &str, parts: &[&str]) -> Result<()> {
     let missing = parts.iter().find(|part| !text.contains(**part));
     missing.map_or(Ok(()), |part| anyhow::bail!("`{part}` is not in:\n{text}"))
 }
 
-/// The tests that every chapter has: it runs and says `expected`, and it refuses bad options.
+/// The tests that every chapter has: it runs and says `expected`, it refuses bad options, and it
+/// stops when nobody reads it.
 pub fn chapter_suite(built: &'static str, expected: &'static [&'static str]) -> Suite {
     let mut suite = Suite::default();
     suite.on_both("runs", move |device| {
@@ -175,10 +202,14 @@ pub fn chapter_suite(built: &'static str, expected: &'static [&'static str]) -> 
         anyhow::ensure!(status == Some(0), "it failed:\n{text}");
         expect_text(&text, expected)
     });
+    suite.test("stops_quietly_when_unread", move || {
+        expect_a_quiet_stop(built, &["--device", "sim"])
+    });
     for (name, arguments, words) in [
         ("a_misspelt_device", ["--device", "gup:0"], "`gup:0` is not a device"),
         ("an_absent_device", ["--device", "gpu:99"], "cannot use gpu:99"),
         ("a_size_of_zero", ["--size", "0"], "a whole number from 1 up"),
+        ("a_negative_size", ["--size", "-1e3"], "a whole number from 1 up"),
         ("a_size_past_memory", ["--size", "900000000000000"], "does not fit on"),
     ] {
         suite.test(&format!("refuses_{name}"), move || {

@@ -5,7 +5,7 @@ use crate::proto::{self, Dimension};
 use crate::stored::element_bytes;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use prost::Message;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
@@ -38,6 +38,17 @@ impl Model {
     /// The file that it was read from, if it was. Its weights may be in files beside that.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    /// The files beside it that hold its weights, if it was read from a file.
+    pub fn weight_files(&self) -> BTreeSet<PathBuf> {
+        let mut files = BTreeSet::new();
+        let Some(path) = self.path() else { return files };
+        for tensor in &self.graph.initializer {
+            let location = tensor.external_data.iter().find(|entry| entry.key == "location");
+            files.extend(location.map(|entry| path.with_file_name(&entry.value)));
+        }
+        files
     }
 
     /// Reads a file of up to [`MOST_BYTES`].

@@ -128,9 +128,9 @@ pub fn check_output(output: &Path, input: Option<&Path>) -> Result<()> {
     ensure!(is_png, "the result is a PNG, so --output should end in .png, and {name} does not");
     let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
     ensure!(folder.is_none_or(Path::is_dir), "cannot write {name}: there is no such folder");
-    if let (Some(Ok(input)), Ok(output)) = (input.map(fs::canonicalize), fs::canonicalize(output)) {
-        ensure!(input != output, "saving as {name} would overwrite the picture; give --output");
-    }
+    let is_input =
+        output.exists() && input.is_some_and(|input| course::is_same_file(input, output));
+    ensure!(!is_input, "saving as {name} would overwrite the picture; give --output");
     Ok(())
 }
 

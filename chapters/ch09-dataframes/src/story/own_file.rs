@@ -6,7 +6,6 @@ use csv_file::{Csv, Options};
 use dataframes::{Frame, Order, cell};
 use gpu::{Choice, Device};
 use serde_json::json;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -49,5 +48,6 @@ pub fn group(path: &Path, args: &Args, choice: Choice) -> Result<()> {
     } else {
         groups.preview(40)?
     };
-    Ok(writeln!(std::io::stdout(), "{text}")?)
+    println!("{text}");
+    Ok(())
 }

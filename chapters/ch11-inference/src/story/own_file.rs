@@ -1,6 +1,6 @@
 //! `--model`: running the reader's own file, or a published one.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use gpu::{Choice, Device};
 use hub::{Source, Unreachable};
 use onnx::{MOST_BYTES, Model, Session, Unsupported, Value, npy, proto};
@@ -40,7 +40,7 @@ pub fn run(given: &Path, args: &Args, choice: Choice) -> Result<()> {
         named == 0 || named == wanted,
         "the model has {wanted} output(s), and --output names {named}"
     );
-    check_outputs(path, args)?;
+    check_outputs(path, &model, args)?;
     let outputs = match args.provider {
         Some(provider) => on_onnx_runtime(&model, args, provider),
         None => on_our_kernels(&model, args, choice).map_err(with_advice),
@@ -87,21 +87,19 @@ fn with_advice(error: anyhow::Error) -> anyhow::Error {
     anyhow!("{error:#}.\nTo run it on ONNX Runtime, add `--provider cpu`, with no `--device`.")
 }
 
-fn check_outputs(model: &Path, args: &Args) -> Result<()> {
-    for (at, output) in args.output.iter().enumerate() {
-        let is_same = |other: &Path| {
-            other == output
-                || other
-                    .canonicalize()
-                    .is_ok_and(|other| output.canonicalize().is_ok_and(|own| own == other))
-        };
-        let mut others =
-            args.input.iter().chain(&args.output[..at]).map(PathBuf::as_path).chain([model]);
-        ensure!(
-            !others.any(is_same),
-            "{} is named twice, and writing it would lose what it holds",
-            output.display()
-        );
+fn check_outputs(path: &Path, model: &Model, args: &Args) -> Result<()> {
+    let mut taken = args.input.clone();
+    taken.push(path.into());
+    taken.extend(model.weight_files());
+    for output in &args.output {
+        if let Some(other) = taken.iter().find(|other| course::is_same_file(other, output)) {
+            bail!(
+                "this run already uses {}, and writing {} would lose what it holds",
+                other.display(),
+                output.display()
+            );
+        }
+        taken.push(output.clone());
     }
     Ok(())
 }

@@ -76,7 +76,7 @@ pub fn execute(
         }
     }
     if keeps_stdout_clear {
-        eprint!("{}", ran.output);
+        anstream::eprint!("{}", ran.output);
     }
     ran.findings.extend(warnings);
     Ok(Ran { layouts, ..ran })

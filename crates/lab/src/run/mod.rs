@@ -2,11 +2,14 @@
 
 mod execute;
 mod load;
+mod negatives;
 mod npy;
 mod program;
 mod report;
+mod save;
 
 pub use execute::{Ran, execute};
+pub use negatives::shield_negatives;
 pub use program::complaint;
 pub use report::preview;
 pub use simulator::arguments::{Array, Number, Value, parse_dim};
@@ -39,12 +42,15 @@ pub struct Args {
     kernel: Option<String>,
     /// How many blocks
     #[arg(long, value_name = "X[,Y[,Z]]", value_parser = parse_dim, requires = "kernel")]
+    #[arg(allow_negative_numbers = true)]
     grid: Option<Dim3>,
     /// How many threads in each block
     #[arg(long, value_name = "X[,Y[,Z]]", value_parser = parse_dim, requires = "kernel")]
+    #[arg(allow_negative_numbers = true)]
     block: Option<Dim3>,
     /// Bytes of dynamic shared memory for each block
     #[arg(long, value_name = "BYTES", default_value_t = 0, requires = "kernel")]
+    #[arg(allow_negative_numbers = true)]
     shared: u32,
     /// Let --shared go past 48 KiB, as `with_large_shared_mem` does
     #[arg(long, requires = "kernel")]
@@ -55,27 +61,31 @@ pub struct Args {
     /// Print one JSON object; what the kernel prints goes to standard error
     #[arg(long, requires = "kernel")]
     json: bool,
-    /// Write each buffer to DIR/NAME.npy
+    /// Write each buffer to DIR/NAME.npy, unless that would change a file that this run reads
     #[arg(long, value_name = "DIR", requires = "kernel")]
     save: Option<PathBuf>,
     /// Give up when no block has finished in this many steps
     #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_MAX_STEPS, requires = "kernel")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(allow_negative_numbers = true)]
     max_steps: u64,
     /// The kernel's arguments
-    #[arg(value_name = "ARG", allow_negative_numbers = true)]
+    #[arg(value_name = "ARG", value_parser = negatives::unshield)]
     arguments: Vec<String>,
 }
 
 /// Runs what would follow `cargo lab run` at the top of the course, on the simulator.
 pub fn simulate(command: &str) -> Result<Ran> {
-    let parser = <Args as clap::Args>::augment_args(clap::Command::new("run").no_binary_name(true));
-    let args = <Args as clap::FromArgMatches>::from_arg_matches(
-        &parser.try_get_matches_from(command.split_whitespace())?,
-    )?;
+    let words = ["run"].into_iter().chain(command.split_whitespace());
+    let matches = parser().try_get_matches_from(shield_negatives(words.map(Into::into)))?;
+    let args = <Args as clap::FromArgMatches>::from_arg_matches(&matches)?;
     let built = load::kernels(&crate::root().join(&args.file))?;
     let (kernel, config) = args.launch().context("no kernel is named")?;
     execute(&Device::simulator(), &built, kernel, config, &args.arguments, args.max_steps, false)
+}
+
+fn parser() -> clap::Command {
+    <Args as clap::Args>::augment_args(clap::Command::new("run"))
 }
 
 impl Args {
@@ -95,7 +105,7 @@ pub fn command(args: &Args) -> Result<bool> {
     run(args).inspect_err(|error| {
         if args.json {
             let message = anstream::adapter::strip_str(&format!("{error:#}")).to_string();
-            println!("{}", serde_json::json!({ "error": message }));
+            report::print(&serde_json::json!({ "error": message }).to_string());
         }
     })
 }
@@ -110,19 +120,31 @@ fn run(args: &Args) -> Result<bool> {
         execute(&device, &built, kernel, config, &args.arguments, args.max_steps, args.json)
             .with_context(|| format!("cannot run `{kernel}` from {}", args.file.display()))?;
     name_files_as_typed(&args.file, &mut built, &mut ran);
-    report::print(&if args.json {
-        report::json(&device, &ran)
+    let save = || match &args.save {
+        Some(folder) => save::buffers(folder, &ran, &files_read(args, &built)),
+        None => Ok(()),
+    };
+    if args.json {
+        // There is only one object, so it has to wait for any error.
+        save()?;
+        report::print(&report::json(&device, &ran));
     } else {
-        report::text(&device, &reason, &built, &ran)
-    });
-    if let Some(folder) = &args.save {
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot make the folder {}", folder.display()))?;
-        ran.buffers
-            .iter()
-            .try_for_each(|(name, array)| npy::save(&folder.join(format!("{name}.npy")), array))?;
+        report::print(&report::text(&device, &reason, &built, &ran));
+        save()?;
     }
     Ok(!ran.findings.iter().any(gpu::Finding::is_error))
+}
+
+/// The kernel's sources, and the files that its arguments may name.
+fn files_read(args: &Args, built: &Built) -> Vec<PathBuf> {
+    let mut files = vec![args.file.clone()];
+    for (source, _) in &built.sources {
+        files.push(source.into());
+    }
+    for text in &args.arguments {
+        files.extend(simulator::arguments::files_in(text).into_iter().map(PathBuf::from));
+    }
+    files
 }
 
 /// Makes each path one that the reader's terminal can open.

@@ -10,7 +10,7 @@ pub(super) fn load(path: &str, room: u64) -> Result<Array> {
     read(Path::new(path), room).with_context(|| format!("cannot read {path}"))
 }
 
-fn read(path: &Path, room: u64) -> Result<Array> {
+pub(super) fn read(path: &Path, room: u64) -> Result<Array> {
     let file = Npy::open(path)?;
     // NumPy has no bf16. JAX's `ml_dtypes` gives it one, which is saved as two bytes of no type.
     let element = if file.element.ends_with("V2") { "bf16" } else { &file.element };

@@ -1,6 +1,7 @@
 //! Waiting for the reader: single keys at a terminal, and whole lines from anything else.
 
 use anyhow::Result;
+use course::output::stop_if_closed;
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use std::io::{BufRead, IsTerminal, Write, stdin, stdout};
@@ -90,7 +91,7 @@ impl Input {
     /// Asks for a whole line.
     pub fn ask(&self, question: &str) -> Result<String> {
         anstream::print!("{question} ");
-        stdout().flush()?;
+        stop_if_closed(stdout().flush())?;
         let line = match self {
             Self::Keys => stdin().lines().next().transpose()?,
             Self::Lines(lines) => lines.recv().ok(),
@@ -103,7 +104,7 @@ impl Input {
         use crossterm::{cursor::MoveTo, terminal::Clear, terminal::ClearType};
         match self {
             Self::Keys => crossterm::execute!(stdout(), Clear(ClearType::All), MoveTo(0, 0))?,
-            Self::Lines(_) => writeln!(stdout())?,
+            Self::Lines(_) => stop_if_closed(writeln!(stdout()))?,
         }
         Ok(())
     }

@@ -27,6 +27,7 @@ const BAD_ARGUMENTS: &[(&str, &str)] = &[
     ("add --grid 1 --block 1 f64[1] f32[1] f32[1]", "argument 1, for `a: &[f32]`: the buffer holds f64"),
     ("add --grid 1 --block 1 f32[1] f32[1,x] f32[1]", "argument 2, for `b: &[f32]`: element 1: `x` is not"),
     ("add --grid 1 --block 1 f32[1 f32[1] f32[1]", "expected `]` after character 5"),
+    ("add --grid 1 --block 1 [1,2] f32[1] f32[1]", "type must come before the `[`, as in 'f32[1,2]'"),
     ("add --grid 1 --block 1 5 f32[1] f32[1]", "`5` is not a buffer"),
     ("add --grid 1 --block 1 f32[0;99999999999] f32[1] f32[1]", "the limit for all buffers"),
     ("add --grid 1 --block 1 gone.npy f32[1] f32[1]", "cannot read gone.npy"),
@@ -94,6 +95,8 @@ pub fn add(suite: &mut Suite) {
     });
     suite.test("command::cuda_lines_are_quoted_and_names_unmangled", cuda_lines_and_names);
     suite.on_both("command::bare_ptx_and_npy_files", bare_ptx_and_npy);
+    suite.on_sim("command::saving_changes_no_input", saving_changes_no_input);
+    suite.on_sim("command::any_negative_number_is_an_argument", negative_numbers);
     suite.test("command::bad_arguments_name_their_position", || {
         let file = ready("patterns.rs")?.display().to_string();
         for (arguments, words) in BAD_ARGUMENTS {
@@ -250,6 +253,59 @@ fn bare_ptx_and_npy(device: &Device) -> Result<()> {
             (status, &json["findings"][0]["kind"], &json["findings"][0]["line"]),
             (1, &json!("out-of-bounds"), &json!(8))
         );
+    }
+    Ok(())
+}
+
+fn saving_changes_no_input(device: &Device) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let at = |name: &str| folder.path().join(name);
+    let file = at("scale.ptx");
+    fs::write(&file, BARE)?;
+    let scale =
+        |arguments: &str| run_json(device, &file, &format!("scale --grid 1 --block 2 {arguments}"));
+    // An earlier result is replaced.
+    assert_eq!(scale("f32[7,7] 1 0 --save .")?.0, 0);
+    assert_eq!(scale("f32[1,2] 1 0 --save .")?.0, 0);
+    let saved = fs::read(at("data.npy"))?;
+
+    let mut folders = vec![".", "new/..", "linked", "source"];
+    for (name, original) in [("linked", at("data.npy")), ("source", file.clone())] {
+        fs::create_dir(at(name))?;
+        fs::hard_link(original, at(name).join("data.npy"))?;
+    }
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(folder.path(), at("alias"))?;
+    folders.extend(cfg!(unix).then_some("alias"));
+    for name in folders {
+        let (status, json, _) = scale(&format!("data.npy 2 0 --save {name}"))?;
+        assert_eq!(status, 2, "{name}");
+        expect_text(json["error"].as_str().unwrap_or_default(), &["would overwrite"])?;
+    }
+    assert_eq!((fs::read(at("data.npy"))?, fs::read_to_string(&file)?), (saved, BARE.into()));
+
+    // An input that the kernel has not changed is no obstacle.
+    let (status, json, _) = scale("data.npy 1 0 --save .")?;
+    assert_eq!((status, &json["buffers"]["data"]), (0, &json!([1.0, 2.0])));
+    for text in ["W=a,b.npy", "map(a,b.npy, 4x8, 2x4, 0)"] {
+        ensure!(simulator::arguments::files_in(text).contains(&"a,b.npy"), "{text}");
+    }
+    Ok(())
+}
+
+fn negative_numbers(device: &Device) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join("scale.ptx");
+    fs::write(&file, BARE)?;
+    for (numbers, expected) in [
+        ("-1e-3 0", json!(-0.001)),
+        ("-.5 -1_000", json!(-1000.5)),
+        ("--large-shared -inf -0x10", json!("-inf")),
+        ("-2.5E+1f32 -1", json!(-26.0)),
+    ] {
+        // Options follow the numbers, and must still be read as options.
+        let launch = format!("scale f32[1] {numbers} --grid 1 --block 1");
+        assert_eq!(run_json(device, &file, &launch)?.1["buffers"]["data"][0], expected);
     }
     Ok(())
 }

@@ -12,6 +12,11 @@ pub(super) fn inside(text: &str) -> Option<&str> {
     text.trim().trim_matches('\'').strip_prefix("map(")
 }
 
+/// The text of its buffer, if `text` is a map.
+pub(super) fn buffer(text: &str) -> Option<&str> {
+    inside(text)?.rsplitn(4, ',').nth(3).map(str::trim)
+}
+
 pub(super) fn parse(
     inside: &str,
     parameter_bytes: u64,

@@ -179,6 +179,15 @@ fn bind_values(
     Ok((values, maps))
 }
 
+/// Every path that an argument may be read as: all of it, a static's value, or a tensor map's buffer.
+pub fn files_in(text: &str) -> Vec<&str> {
+    let mut paths = vec![text];
+    paths.extend(text.split_once('=').map(|(_, value)| value));
+    paths.extend(map::buffer(text));
+    paths.retain(|path| is_file(path));
+    paths
+}
+
 fn is_file(text: &str) -> bool {
     text.to_lowercase().ends_with(".npy")
 }
@@ -274,6 +283,10 @@ fn parse_array(text: &str, room: u64, load: Loader) -> Result<Array> {
     let inside = rest
         .strip_suffix(']')
         .with_context(|| format!("expected `]` after character {}", text.chars().count()))?;
+    ensure!(
+        !name.trim().is_empty(),
+        "the numbers' type must come before the `[`, as in 'f32[1,2]' or 'u8[0;256]'"
+    );
     let number = Number::named(name.trim())
         .with_context(|| format!("`{name}` is not a number type such as f32, u8 or i64"))?;
     let check = |len: u128| check_size(len, number, room);
