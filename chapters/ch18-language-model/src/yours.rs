@@ -8,8 +8,10 @@ use transformer::{Bits, Kernels, STEPS};
 pub fn kernels(device: &Device, bits: Bits) -> Result<Kernels> {
     let mut kernels = Kernels::default();
     // ANCHOR: swap
+    let labs = lab::Catalog::load()?;
+    let passes = lab::Passes::load()?;
     for name in STEPS {
-        let Some(answer) = lab::passed_answer(&lab::find(name)?)? else {
+        let Some(answer) = passes.answer(labs.find(name)?)? else {
             eprintln!("  {name:<14} the course's, until `cargo lab check {name}` passes");
             continue;
         };

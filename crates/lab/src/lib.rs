@@ -24,4 +24,4 @@ pub use checker::{Pass, Verdict};
 pub use document::{Contents, Document};
 pub use files::{fingerprint, own_folder};
 pub use kernel_builder::course_root as root;
-pub use progress::passed_answer;
+pub use progress::Passes;

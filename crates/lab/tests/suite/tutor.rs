@@ -68,7 +68,7 @@ impl Reader {
 
 pub fn add(suite: &mut Suite) {
     type Test = fn(&Reader) -> Result<()>;
-    let tests: [(&str, Test); 9] = [
+    let tests: [(&str, Test); 11] = [
         ("hints_come_one_at_a_time", hints),
         ("reset_keeps_every_attempt", reset),
         ("skipping_and_routes", routes),
@@ -77,6 +77,8 @@ pub fn add(suite: &mut Suite) {
         ("format_1_opens_whole", format_1),
         ("a_pass_holds_only_for_its_text", passes),
         ("a_damaged_progress_file_is_rebuilt", damaged),
+        ("a_damaged_progress_file_keeps_what_can_be_read", salvaged),
+        ("an_unread_command_is_quiet_and_keeps_its_status", unread),
         ("watching_checks_each_save_and_moves_on", watching),
     ];
     for (name, test) in tests {
@@ -186,16 +188,51 @@ fn damaged(reader: &Reader) -> Result<()> {
     for (text, number) in damage.into_iter().zip(1..) {
         reader.write(".lab/progress.json", text)?;
         let copy = format!(".lab/kept/progress-{number}.json");
-        reader.expect("list", 0, &["damaged", &copy, "] 1 of"])?;
+        reader.expect("list --route whole", 0, &["damaged", &copy, "] 1 of"])?;
         assert_eq!(fs::read_to_string(reader.path(&copy))?, text);
     }
     ensure!(!reader.expect("list", 0, &["] 1 of"])?.contains("damaged"));
     Ok(())
 }
 
+fn salvaged(reader: &Reader) -> Result<()> {
+    let rebuilt = |damaged: &[u8], words: &[&str]| -> Result<Value> {
+        reader.write(".lab/progress.json", damaged)?;
+        reader.expect("solution map", 0, words)?;
+        Ok(serde_json::from_slice(&fs::read(reader.path(".lab/progress.json"))?)?)
+    };
+    let whole: Value = serde_json::from_str(FORMAT_1)?;
+    let kept = ["Kept: your route, workshop", "are on, launch", "skips of 4 lab(s)"];
+    let utf16: Vec<u8> = FORMAT_1.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(rebuilt(&utf16, &kept)?, whole);
+    assert_eq!(rebuilt(FORMAT_1.trim_end_matches('}').as_bytes(), &kept)?, whole);
+
+    let mut expected = whole.clone();
+    expected["labs"]["launch"]["hints"] = 0.into();
+    let wrong_type = FORMAT_1.replace("\"hints\": 1", "\"hints\": -1");
+    assert_eq!(rebuilt(wrong_type.as_bytes(), &["Lost: part of the record of launch"])?, expected);
+
+    let (cut_short, _) = FORMAT_1.split_once("shop").context("it has no route")?;
+    let left = rebuilt(cut_short.as_bytes(), &["Lost: your route", "cargo lab --route NAME"])?;
+    assert_eq!((&left["route"], &left["current"]), (&Value::Null, &whole["current"]));
+    Ok(())
+}
+
+fn unread(reader: &Reader) -> Result<()> {
+    for (arguments, expected) in [("list", 0), ("devices", 0), ("check zip", 1)] {
+        let (status, said) = testing::run_unread(&mut reader.command(arguments))?;
+        assert_eq!((status, said.as_str()), (Some(expected), ""), "{arguments}");
+    }
+    let mut failing = reader.command("run gone.ptx k --grid 1 --block 1 --device sim --json");
+    assert_eq!(testing::run_unread(&mut failing)?.0, Some(2));
+    Ok(())
+}
+
 fn watching(reader: &Reader) -> Result<()> {
     need_tools()?;
     reader.expect("", 0, &["Query a device", "query: not started"])?;
+    let (status, said) = testing::run_unread(&mut reader.command(""))?;
+    ensure!(status == Some(0) && !said.contains("error"), "unread, it says: {said}");
     let mut child = reader
         .command("go map")
         .stdin(Stdio::piped())

@@ -1,5 +1,7 @@
 //! What the reader has done so far: `.lab/progress.json`. `docs/labs.md` gives its format.
 
+mod salvage;
+
 use crate::catalog::{Catalog, Lab};
 use crate::files::{self, fingerprint, own_folder};
 use crate::{Built, Verdict, checker};
@@ -44,12 +46,21 @@ pub enum Status {
     Passed,
 }
 
-/// The reader's kernels for that lab, if it has passed and has not been edited since.
-pub fn passed_answer(lab: &Lab) -> Result<Option<Built>> {
-    if Progress::load()?.status(lab) != Status::Passed {
-        return Ok(None);
+/// Which labs the reader had passed when this was loaded.
+pub struct Passes(Progress);
+
+impl Passes {
+    pub fn load() -> Result<Self> {
+        Progress::load().map(Self)
     }
-    Built::in_course(&checker::from_the_top(&lab.exercise_file())).map(Some)
+
+    /// The reader's kernels for that lab, if it has passed and has not been edited since.
+    pub fn answer(&self, lab: &Lab) -> Result<Option<Built>> {
+        if self.0.status(lab) != Status::Passed {
+            return Ok(None);
+        }
+        Built::in_course(&checker::from_the_top(&lab.exercise_file())).map(Some)
+    }
 }
 
 impl Progress {
@@ -94,13 +105,21 @@ impl Progress {
         }
     }
 
-    /// The exercises are the real record: whichever pass now are passed.
+    /// Keeps what can still be read. For the rest, the exercises are the real record: whichever
+    /// pass now are passed.
     fn rebuild(damaged: &[u8]) -> Result<Self> {
         let copy = files::keep_copy("progress.json", damaged)?;
         eprintln!("Your progress file is damaged, and is kept as {}.", files::shown(&copy));
+        let catalog = Catalog::load()?;
+        let (mut progress, account) = salvage::read(damaged, &catalog);
+        for line in account {
+            eprintln!("  {line}");
+        }
         eprintln!("Rebuilding it, by checking the labs that you have started.");
-        let mut progress = Self::default();
-        for lab in Catalog::load()?.labs {
+        for lab in catalog.labs {
+            if progress.status(&lab) == Status::Passed {
+                continue;
+            }
             if let (Ok(text), Ok(Verdict::Passed(_))) = (lab.attempt(), checker::check(&lab)) {
                 progress.note_pass(&lab, Some(&text));
             }
