@@ -110,9 +110,20 @@ impl Run<'_> {
     }
 }
 
+/// An element of a list, from its place. A generic closure would compile all of rayon's machinery anew for each use.
+type Element<'e, T> = &'e (dyn Fn(usize) -> T + Sync);
+
 /// A list made on all cores.
-fn made<T: Send>(len: usize, element: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-    (0..len).into_par_iter().map(element).collect()
+fn made<T: Send>(len: usize, element: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    fn make<T: Send>(len: usize, element: Element<T>) -> Vec<T> {
+        (0..len).into_par_iter().map(element).collect()
+    }
+    make(len, &element)
+}
+
+/// The places below `len` that pass a test, which is made on all cores.
+fn places_where(len: usize, passes: Element<bool>) -> Vec<usize> {
+    (0..len).into_par_iter().filter(|place| passes(*place)).collect()
 }
 
 /// Number `i` of what `ops::random_uniform` and `Array::random` make from `seed`.
@@ -124,11 +135,10 @@ fn uniform(seed: u64, i: usize) -> f32 {
 fn expect<T: Copy + Into<f64> + Debug + Send + Sync>(
     found: &[T],
     (len, tolerance): (usize, f64),
-    expected: impl Fn(usize) -> T + Sync + Send,
+    expected: impl Fn(usize) -> T + Sync,
 ) -> Result<()> {
-    let is_right =
-        |(i, value): (usize, &T)| first_mismatch(&[expected(i)], &[*value], tolerance).is_none();
-    if found.len() == len && found.par_iter().enumerate().all(is_right) {
+    let is_wrong = |i: usize| first_mismatch(&[expected(i)], &[found[i]], tolerance).is_some();
+    if found.len() == len && places_where(len, &is_wrong).is_empty() {
         return Ok(());
     }
     bail!("{}", first_mismatch(&made(len, expected), found, tolerance).context("it differs")?)

@@ -2,7 +2,7 @@
 
 use super::draw::{Kind, any, long};
 use super::lists::{SPREADS, key};
-use super::{Operation, Run, expect, made, uniform};
+use super::{Operation, Run, expect, made, places_where, uniform};
 use anyhow::{Result, ensure};
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float64Type, Int64Type};
@@ -121,8 +121,7 @@ pub fn above(frame: &Frame, limit: f64) -> Result<Frame> {
 fn filter(run: &Run) -> Result<f64> {
     let (table, frame) = run.table()?;
     let limit = 1.0 - run.case.variant.trim_end_matches("% kept").parse::<f64>()? / 100.0;
-    let kept: Vec<usize> =
-        (0..frame.rows()).into_par_iter().filter(|row| value(*row) > limit).collect();
+    let kept: Vec<usize> = places_where(frame.rows(), &|row| value(row) > limit);
     run.check_and_time((), |()| above(&frame, limit), |(), found| table.expect_rows(&found, &kept))
 }
 
@@ -157,8 +156,8 @@ fn join(run: &Run) -> Result<f64> {
     let their_keys = evens.iter().map(|number| *number as i64 * KEY_STEP).collect();
     let weights = ("weight", evens.iter().map(|number| value(*number)).collect());
     let other = Frame::from_arrow(run.stream.device(), &batch(their_keys, weights)?)?;
-    let has_match = |row: &usize| table.numbers[*row].is_multiple_of(2);
-    let rows: Vec<usize> = (0..frame.rows()).into_par_iter().filter(has_match).collect();
+    let has_match = |row: usize| table.numbers[row].is_multiple_of(2);
+    let rows: Vec<usize> = places_where(frame.rows(), &has_match);
     run.check_and_time(
         (),
         |()| frame.join(&other, "key", Join::Inner),

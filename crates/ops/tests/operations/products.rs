@@ -42,8 +42,8 @@ const SANITIZED_SHAPES: [(usize, usize, usize); 2] = [(3, 200, 136), (67, 131, 7
 
 pub fn add(suite: &mut Suite) {
     suite.on_both("matmul", |device| each_case(device, in_f32));
-    suite.on_both("every_plan", |device| each_planned_case(device, by_every_plan));
-    suite.on_both("every_tensor_plan", |device| each_planned_case(device, by_every_tensor_plan));
+    add_planned_cases(suite, "every_plan", by_every_plan);
+    add_planned_cases(suite, "every_tensor_plan", by_every_tensor_plan);
     suite.on_both("no_room_for_a_workspace", without_a_workspace);
     suite.on_both("split_sums_repeat", repeatable);
     suite.on_sim("a_middling_k_is_split_as_far_as_it_goes", |device| {
@@ -176,11 +176,16 @@ fn in_bf16(stream: &Stream, case: &Case) -> Result<()> {
     Ok(())
 }
 
-fn each_planned_case(device: &Device, test: fn(&Stream, &Case) -> Result<()>) -> Result<()> {
+/// A test for each shape, so that the cores can share them.
+fn add_planned_cases(suite: &mut Suite, name: &str, test: fn(&Stream, &Case) -> Result<()>) {
     let small = PLANNED_SHAPES.into_iter().map(|sides| (sides, 0)).chain([((2, 72, 24), 1)]);
+    for case @ ((m, k, n), _) in small {
+        let name = format!("{name}_{m}x{k}x{n}");
+        suite.on_both(&name, move |device| cases(device, [case].into_iter(), test));
+    }
     // Enough tiles that a GPU's blocks go on to a second.
-    let large = (!device.is_simulator()).then_some(((2500, 24, 2312), 0));
-    cases(device, small.chain(large), test)
+    let large = [((2500, 24, 2312), 0)];
+    suite.on_gpu(&format!("{name}_large"), move |gpu| cases(gpu, large.into_iter(), test));
 }
 
 fn is_thin(Shape { m, n, b_transposed, .. }: Shape) -> bool {
