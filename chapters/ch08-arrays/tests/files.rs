@@ -22,6 +22,7 @@ pub fn add(suite: &mut Suite) {
         ("f64_is_refused", ("<f8", "False", "(2, 3)"), &doubles, None, "its elements are f64"),
         ("f64_on_request", ("<f8", "False", "(2, 3)"), &doubles, Some("--as-f32"), BY_ROWS),
         ("complex", ("<c8", "False", "(3,)"), &little, Some("--as-f32"), "its elements are <c8"),
+        ("objects", ("|O", "False", "(3,)"), &little, Some("--as-f32"), "are Python objects"),
         ("cut_short", ("<f4", "False", "(7,)"), &little, None, "cut short"),
         ("five_axes", ("<f4", "False", "(1, 1, 1, 2, 3)"), &little, None, "the limit is 4"),
         ("past_the_device", ("<f4", "False", "(3000000000,)"), &[], None, "12.0 GB does not fit"),
@@ -31,13 +32,16 @@ pub fn add(suite: &mut Suite) {
         let file =
             [b"\x93NUMPY\x01\0", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data]
                 .concat();
-        suite.test(&format!("npy::{name}"), move || {
-            let folder = tempfile::tempdir()?;
-            let path = folder.path().join("x.npy").to_string_lossy().into_owned();
-            std::fs::write(&path, file)?;
-            let arguments: Vec<&str> =
-                ["--device", "sim", "--npy", &path].into_iter().chain(flag).collect();
-            expect_text(&run_program(crate::PROGRAM, &arguments)?.1, &[words])
-        });
+        suite.test(&format!("npy::{name}"), move || expect_text(&run(&file, flag)?, &[words]));
     }
+    suite.test("npy::npz", || expect_text(&run(b"PK\x03\x04-\0\0\0", None)?, &["as an .npz is"]));
+}
+
+fn run(file: &[u8], flag: Option<&str>) -> anyhow::Result<String> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("x.npy").to_string_lossy().into_owned();
+    std::fs::write(&path, file)?;
+    let arguments: Vec<&str> =
+        ["--device", "sim", "--npy", &path].into_iter().chain(flag).collect();
+    Ok(run_program(crate::PROGRAM, &arguments)?.1)
 }

@@ -180,7 +180,9 @@ fn bind_values(
 }
 
 fn is_file(text: &str) -> bool {
-    text.to_lowercase().ends_with(".npy")
+    // The loader refuses an `.npz`, and says what to do.
+    let text = text.to_lowercase();
+    text.ends_with(".npy") || text.ends_with(".npz")
 }
 
 fn is_array(text: &str) -> bool {
