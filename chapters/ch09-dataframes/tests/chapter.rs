@@ -1,4 +1,5 @@
 mod files;
+mod parquet;
 
 const EXPECTED: &[&str] = &[
     "all 336,776 rows take",
@@ -12,5 +13,6 @@ fn main() -> std::process::ExitCode {
     let mut suite = testing::chapter_suite(PROGRAM, EXPECTED);
     suite.experiments(&ch09_dataframes::experiments::ALL);
     files::add(&mut suite);
+    parquet::add(&mut suite);
     suite.run()
 }

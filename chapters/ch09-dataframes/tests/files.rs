@@ -6,6 +6,13 @@ use testing::{Suite, expect_text, run_program};
 
 const CLEAN: &str = "city,rain,note\nKöln,1.5,a\nOslo,2,b\nKöln,2.5,c\nOslo,,d\nBern,1000,e\n";
 const GROUPS: &str = r#"{"groups":[{"key":"Bern","count":1,"mean":1000.0},{"key":"Köln","count":2,"mean":2.0},{"key":"Oslo","count":1,"mean":2.0}]}"#;
+const R_TABLE: &str = r#""city" "rain"
+"1" "Köln" 1.5
+"2" "Oslo" 2
+"3" "Köln" 2.5
+"4" "Oslo" NA
+"5" "Bern" 1000
+"#;
 
 fn run(file: &[u8], options: &str) -> Result<(Option<i32>, String)> {
     let folder = tempfile::tempdir()?;
@@ -46,6 +53,8 @@ pub fn add(suite: &mut Suite) {
         ("header_case_and_spaces", with("city,rain", " City , RAIN "), ""),
         ("trailing_delimiters", with("\n", ",\n"), ""),
         ("no_header", with("city,rain,note\n", ""), "--by 1 --value 2"),
+        ("parquet", include_bytes!("../../../data/parquet/polars.parquet").into(), ""),
+        ("r_table", R_TABLE.into(), ""),
         ("gzip", gzip.clone(), ""),
         ("latin_1", CLEAN.chars().map(|c| c as u8).collect(), ""),
         (
@@ -60,6 +69,7 @@ pub fn add(suite: &mut Suite) {
             .test(&format!("csv::{name}"), move || expect_text(&run(&file, options)?.1, &[GROUPS]));
     }
     let doubtful = b"city;rain\nOslo;1,500\n";
+    let lists = "city,rain\n\"1,2\",1\n\"1,20\",3\n";
     let other: Vec<(&str, Vec<u8>, &str, i32, &str)> = vec![
         ("codes_keep_their_zeros", "city,rain\n007,1\n7,2\n".into(), "", 0, r#""key":"007""#),
         (
@@ -69,6 +79,18 @@ pub fn add(suite: &mut Suite) {
             0,
             r#"{"key":"A","count":0,"mean":null},{"key":null,"count":1,"mean":1.0}"#,
         ),
+        ("keys_stay_apart", lists.into(), "", 0, r#"{"key":"1,20","count":1,"mean":3.0}"#),
+        ("keys_said_to_be_numbers", lists.into(), "--decimal ,", 0, r#"{"key":1.2,"count":2,"#),
+        ("encoding_given", b"city,rain\n\xa3\xf3d\x9f,1".into(), "--encoding cp1250", 0, "Łódź"),
+        (
+            "encoding_wrong",
+            b"city,rain\n\xa3,1".into(),
+            "--encoding utf-8",
+            1,
+            "line 2 is not UTF-8",
+        ),
+        ("encoding_unknown", CLEAN.into(), "--encoding ansi", 2, "such as utf-8"),
+        ("endless_line", "a,".repeat(20_000).into(), "", 1, "more columns than the limit of 10000"),
         ("only_a_header", "city,rain\n".into(), "", 0, r#"{"groups":[]}"#),
         ("doubt_settled", doubtful.into(), "--decimal ,", 0, r#""mean":1.5"#),
         ("doubt", doubtful.into(), "", 1, "line 2 has `1,500`, which could be thousands"),

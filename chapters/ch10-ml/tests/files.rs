@@ -6,7 +6,7 @@ use testing::{Suite, expect_text, run_program};
 const GOOD: &str =
     "name,x,y,Kind\na,1,9,cat\nb,2,9,cat\nc,3,9,cat\nd,101,9,dog\ne,102,9,dog\nf,103,9,dog\n";
 
-fn run(table: &str, more: &str) -> Result<(Option<i32>, String)> {
+fn run(table: impl AsRef<[u8]>, more: &str) -> Result<(Option<i32>, String)> {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, table)?;
     let (path, more) = (file.path().to_string_lossy(), more.split_whitespace());
@@ -17,7 +17,7 @@ fn run(table: &str, more: &str) -> Result<(Option<i32>, String)> {
 pub fn add(suite: &mut Suite) {
     suite.test("learns_from_a_file", || {
         let (status, text) =
-            run(&GOOD.replace(',', ";").replace('\n', "\r\n"), "--drop name --k 1")?;
+            run(GOOD.replace(',', ";").replace('\n', "\r\n"), "--drop name --k 1")?;
         ensure!(status == Some(0), "{text}");
         expect_text(
             &text,
@@ -27,6 +27,21 @@ pub fn add(suite: &mut Suite) {
                 "network gets 100.0%",
             ],
         )
+    });
+    // A k of 0 stops these once the table is loaded.
+    suite.test("labels_that_are_one_number_are_two_classes", || {
+        let table = GOOD.replace("cat", "1.1").replace("dog", "1.10");
+        let (_, text) = run(table, "--drop name --k 0 --encoding utf-8")?;
+        expect_text(&text, &["`1.1` on line 2 and `1.10` on line 5", "must be from 1 to 128"])
+    });
+    suite.test("reads_parquet", || {
+        let file = tempfile::NamedTempFile::new()?;
+        std::fs::write(&file, include_bytes!("../../../data/parquet/pandas.parquet"))?;
+        let path = file.path().to_string_lossy();
+        let arguments =
+            ["--device=sim", "--parquet", &path, "--label=city", "--drop=rain", "--k=0"];
+        let (_, text) = run_program(crate::PROGRAM, &arguments)?;
+        expect_text(&text, &["`__index_level_0__` only names the rows", "must be from 1 to 128"])
     });
     let usual = "--drop name --k 1";
     for (name, (old, new), more, words) in [
@@ -46,7 +61,7 @@ pub fn add(suite: &mut Suite) {
         ("a_wrong_label", ("Kind", "sort"), usual, "the columns are `name`, `x`, `y`, `sort`"),
     ] {
         suite.test(&format!("refuses_{name}"), move || {
-            let (status, text) = run(&GOOD.replace(old, new), more)?;
+            let (status, text) = run(GOOD.replace(old, new), more)?;
             ensure!(status == Some(1), "it ended with {status:?}:\n{text}");
             expect_text(&text, &[words])
         });

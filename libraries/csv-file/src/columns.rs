@@ -1,29 +1,26 @@
-//! From the pieces' parts to whole columns: agreeing on each one's type, and joining them up.
+//! Agreeing on each column's type. Columns are numbered among those that are kept.
 
 use super::part::{Fault, INEXACT, Kind, Part, Want};
 use super::pieces::Piece;
 use super::table::Head;
-use anyhow::{Result, ensure};
-use arrow_array::{ArrayRef, Float64Array, Int64Array, StringArray};
-use arrow_buffer::{BooleanBufferBuilder, NullBuffer, OffsetBuffer};
-use bytemuck::Pod;
+use anyhow::Result;
 use rayon::prelude::*;
-use std::sync::Arc;
 
-fn parts(pieces: &[Piece], column: usize) -> impl Iterator<Item = &Part> + Clone {
+pub fn parts(pieces: &[Piece], column: usize) -> impl Iterator<Item = &Part> + Clone {
     pieces.iter().map(move |piece| &piece.parts[column])
 }
 
 /// Each column's decimal mark, or the cell that leaves it in doubt.
 fn marks(head: &Head, pieces: &[Piece], given: Option<char>) -> Vec<Result<char, Fault>> {
-    let proof = |column| parts(pieces, column).find_map(|part| part.proof);
+    // Columns that are not kept have their say too.
+    let proof = |in_file: usize| pieces.iter().find_map(|piece| piece.glances[in_file].proof);
     let mut proven = (0..head.names.len()).filter_map(proof);
     let in_the_file = proven.next().filter(|first| proven.all(|mark| mark == *first));
     let mark = |column| {
         // A point is a decimal point, except in the kind of file that has decimal commas.
         let doubtful = parts(pieces, column).find_map(|part| part.doubtful.clone());
         let in_doubt = doubtful.filter(|cell| cell.text.contains(',') || head.delimiter == ';');
-        match (given.or(proof(column)).or(in_the_file), in_doubt) {
+        match (given.or(proof(head.kept[column])).or(in_the_file), in_doubt) {
             (None, Some(cell)) => Err(Fault {
                 cell,
                 why: "which could be thousands or a fraction; say --decimal . or --decimal ,",
@@ -31,7 +28,7 @@ fn marks(head: &Head, pieces: &[Piece], given: Option<char>) -> Vec<Result<char,
             (mark, _) => Ok(mark.unwrap_or('.')),
         }
     };
-    (0..head.names.len()).map(mark).collect()
+    (0..head.kept.len()).map(mark).collect()
 }
 
 /// What a column's parts should be, as far as they show yet; and why, if that is text.
@@ -85,7 +82,8 @@ pub fn settle(
 
 /// A note for each column in which words stand for missing cells.
 pub fn missing_words(head: &Head, pieces: &[Piece]) -> Vec<String> {
-    let note = |(column, name)| {
+    let note = |column: usize| {
+        let name = &head.names[head.kept[column]];
         let worded = parts(pieces, column).filter_map(|part| part.worded.as_ref());
         let (first, _) = worded.clone().next()?;
         let count: usize = worded.map(|(_, count)| count).sum();
@@ -94,93 +92,5 @@ pub fn missing_words(head: &Head, pieces: &[Piece]) -> Vec<String> {
             first.text, first.line
         ))
     };
-    head.names.iter().enumerate().filter_map(note).collect()
-}
-
-/// The columns, and each row's line.
-pub fn join(head: &Head, pieces: &[Piece]) -> Result<(Vec<ArrayRef>, Vec<usize>)> {
-    let columns = || {
-        (0..head.names.len())
-            .into_par_iter()
-            .map(|column| array(pieces, column))
-            .collect::<Result<_>>()
-    };
-    let (columns, lines) = rayon::join(columns, || {
-        gather(pieces.iter().map(|piece| &piece.lines[..]), |_, line| line)
-    });
-    Ok((columns?, lines))
-}
-
-/// The `lists` end to end, on all cores. Each element goes through `adjust`, with its list's number.
-fn gather<'l, T: Pod + Send + Sync>(
-    lists: impl Iterator<Item = &'l [T]> + Clone,
-    adjust: impl Fn(usize, T) -> T + Sync,
-) -> Vec<T> {
-    /// Fewer elements than this are not worth another thread.
-    const FEWEST: usize = 1 << 14;
-    let mut all = bytemuck::zeroed_vec(lists.clone().map(<[T]>::len).sum());
-    let (fewest_lists, mut rest) =
-        (FEWEST * lists.clone().count() / all.len().max(1), &mut all[..]);
-    let places: Vec<_> =
-        lists.map(|list| (list, rest.split_off_mut(..list.len()).unwrap_or_default())).collect();
-    places.into_par_iter().enumerate().with_min_len(fewest_lists).for_each(
-        |(number, (from, to))| {
-            to.iter_mut().zip(from).for_each(|(to, from)| *to = adjust(number, *from));
-        },
-    );
-    all
-}
-
-fn array(pieces: &[Piece], column: usize) -> Result<ArrayRef> {
-    let all = parts(pieces, column).map(|part| &part.values);
-    let nulls = nulls(pieces, column);
-    Ok(match parts(pieces, column).next().map_or(Kind::Whole, |part| part.kind) {
-        Kind::Whole => {
-            Arc::new(Int64Array::new(gather(all.map(|it| &it.wholes[..]), |_, x| x).into(), nulls))
-        }
-        Kind::Float => Arc::new(Float64Array::new(
-            gather(all.map(|it| &it.floats[..]), |_, x| x).into(),
-            nulls,
-        )),
-        Kind::Text => {
-            let text = gather(all.clone().map(|it| it.text.as_bytes()), |_, byte| byte);
-            ensure!(
-                i32::try_from(text.len()).is_ok(),
-                "a column has more text than the limit of 2 GiB"
-            );
-            // The first offset is a list of its own, and each part's count from where its text starts.
-            let lengths = all.clone().map(|it| it.text.len() as i32);
-            let running =
-                lengths.scan(0, |start, len| Some(std::mem::replace(start, *start + len)));
-            let starts: Vec<i32> = [0].into_iter().chain(running).collect();
-            let ends = [&[0][..]].into_iter().chain(all.map(|it| &it.ends[..]));
-            let offsets = gather(ends, |list, end| starts[list] + end);
-            // SAFETY: the text is whole `String`s end to end, and the offsets are where each was added to.
-            // Checking that again, on one core, would take as long as the rest of the reading.
-            Arc::new(unsafe {
-                StringArray::new_unchecked(
-                    OffsetBuffer::new_unchecked(offsets.into()),
-                    text.into(),
-                    nulls,
-                )
-            })
-        }
-    })
-}
-
-fn nulls(pieces: &[Piece], column: usize) -> Option<NullBuffer> {
-    if parts(pieces, column).all(|part| part.values.nulls.is_empty()) {
-        return None;
-    }
-    let mut valid = BooleanBufferBuilder::new(0);
-    for piece in pieces {
-        let first_row = valid.len();
-        valid.append_n(piece.lines.len(), true);
-        piece.parts[column]
-            .values
-            .nulls
-            .iter()
-            .for_each(|row| valid.set_bit(first_row + row, false));
-    }
-    Some(valid.finish().into())
+    (0..head.kept.len()).filter_map(note).collect()
 }

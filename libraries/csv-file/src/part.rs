@@ -1,6 +1,7 @@
 //! One piece's part of one column. It is numbers only if every cell is, without doubt or loss.
 
 use super::cells::{is_missing, plain, short_decimal};
+use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder};
 use std::borrow::Cow;
 
 /// Each of these can hold whatever those before it can.
@@ -43,23 +44,42 @@ pub struct Values {
     pub text: String,
     /// Where each row's text ends.
     pub ends: Vec<i32>,
-    /// The rows that are missing.
-    pub nulls: Vec<usize>,
+    /// The rows that are missing, until the part has made a bit for each row of them.
+    nulls: Vec<usize>,
+}
+
+/// What is learnt of every column, even of one whose values are not read.
+#[derive(Clone, Copy)]
+pub struct Glance {
+    /// The decimal mark that its cells prove.
+    pub proof: Option<char>,
+    pub is_blank: bool,
+}
+
+impl Glance {
+    /// `part` is what has been made of the cells, if anything.
+    pub fn new(cells: &[Cow<str>], part: Option<&Part>) -> Self {
+        let proof = part.map_or_else(|| evidence(cells, 0).0, |part| part.proof);
+        Self { proof, is_blank: cells.iter().all(|cell| cell.is_empty()) }
+    }
 }
 
 pub struct Part {
     pub kind: Kind,
     pub values: Values,
+    /// Which rows are not missing, unless all are there.
+    pub valid: Option<BooleanBuffer>,
     /// Why it is text, unless it was wanted so.
     pub fault: Option<Fault>,
     /// The decimal mark that it was read with, unless no cell has either.
     mark: Option<char>,
     /// The mark that its cells prove; or else the first that could be read either way.
-    pub proof: Option<char>,
+    proof: Option<char>,
     pub doubtful: Option<Cell>,
     /// The first missing cell that is not empty, and how many there are.
     pub worded: Option<(Cell, usize)>,
-    pub is_blank: bool,
+    /// Whether every cell is a whole number, written in the one usual way.
+    pub is_plain: bool,
 }
 
 impl Part {
@@ -70,16 +90,16 @@ impl Part {
             && let Some(wholes) = plain_wholes(cells)
         {
             let values = Values { wholes, ..Values::default() };
-            let is_blank = cells.is_empty();
             return Self {
                 kind: Kind::Whole,
                 values,
+                valid: None,
                 fault: None,
                 mark: None,
                 proof: None,
                 doubtful: None,
                 worded: None,
-                is_blank,
+                is_plain: true,
             };
         }
         let first_marked = cells.iter().position(|cell| has_a_mark(cell));
@@ -87,7 +107,7 @@ impl Part {
         let mark = want.mark.or(proof).unwrap_or('.');
 
         let as_wholes = (want.least == Kind::Whole).then(|| wholes(cells, mark)).flatten();
-        let (kind, values, fault) = match as_wholes {
+        let (kind, mut values, fault) = match as_wholes {
             Some(values) => (Kind::Whole, values, None),
             None if want.least == Kind::Text => (Kind::Text, texts(cells), None),
             None => match floats(cells, mark) {
@@ -95,10 +115,12 @@ impl Part {
                 Err((row, why)) => (Kind::Text, texts(cells), Some(Fault { cell: cell(row), why })),
             },
         };
-        let mut worded = values.nulls.iter().filter(|row| !cells[**row].trim().is_empty());
+        let nulls = std::mem::take(&mut values.nulls);
+        let mut worded = nulls.iter().filter(|row| !cells[**row].trim().is_empty());
         Self {
             worded: worded.next().map(|row| (cell(*row), 1 + worded.count())),
-            is_blank: cells.iter().all(|cell| cell.is_empty()),
+            valid: valid_rows(cells.len(), &nulls),
+            is_plain: false,
             mark: first_marked.map(|_| mark),
             doubtful: doubtful.map(cell),
             kind,
@@ -108,6 +130,15 @@ impl Part {
         }
     }
 
+    /// Each row that has a number, with bits that are equal just if the numbers are.
+    pub fn numbers(&self) -> impl Iterator<Item = (usize, u64)> {
+        let wholes = self.values.wholes.iter().map(|whole| *whole as u64);
+        // Adding a zero makes the two zeros one.
+        let floats = self.values.floats.iter().map(|float| (float + 0.0).to_bits());
+        let is_there = |row: usize| self.valid.as_ref().is_none_or(|valid| valid.value(row));
+        wholes.chain(floats).enumerate().filter(move |(row, _)| is_there(*row))
+    }
+
     pub fn has_mark(&self, mark: char) -> bool {
         self.mark.is_none_or(|own| own == mark)
     }
@@ -115,6 +146,18 @@ impl Part {
     pub fn suits(&self, want: Want) -> bool {
         self.kind >= want.least && want.mark.is_none_or(|mark| self.has_mark(mark))
     }
+}
+
+fn valid_rows(rows: usize, nulls: &[usize]) -> Option<BooleanBuffer> {
+    if nulls.is_empty() {
+        return None;
+    }
+    let mut valid = BooleanBufferBuilder::new(rows);
+    valid.append_n(rows, true);
+    for row in nulls {
+        valid.set_bit(*row, false);
+    }
+    Some(valid.finish())
 }
 
 fn has_a_mark(cell: &str) -> bool {

@@ -3,7 +3,8 @@
 //! Pieces start at line ends. One of those may turn out to lie inside a quoted field: then the piece
 //! before reads past it, and this one is read again from where that stopped.
 
-use super::part::{Kind, Part, Want};
+use super::lines;
+use super::part::{Glance, Kind, Part, Want};
 use super::records::Records;
 use super::table::Head;
 use anyhow::{Result, ensure};
@@ -17,11 +18,46 @@ pub struct Piece {
     bytes: Range<usize>,
     /// The lines at which it starts and ends.
     span: Range<usize>,
-    /// Each row's line.
-    pub lines: Vec<usize>,
+    pub rows: RowLines,
+    /// One for each column that is kept.
     pub parts: Vec<Part>,
+    /// One for each column of the file.
+    pub glances: Vec<Glance>,
     /// The line and the first cell of its last row.
     pub last_row: Option<(usize, String)>,
+}
+
+/// The line of each row in a piece.
+pub enum RowLines {
+    /// The usual case, which needs no list.
+    Consecutive(Range<usize>),
+    Listed(Vec<usize>),
+}
+
+impl RowLines {
+    fn new(mut lines: Vec<usize>) -> Self {
+        if let [first, .., last] = lines[..]
+            && last - first + 1 == lines.len()
+        {
+            return Self::Consecutive(first..last + 1);
+        }
+        lines.shrink_to_fit();
+        Self::Listed(lines)
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Consecutive(range) => range.len(),
+            Self::Listed(lines) => lines.len(),
+        }
+    }
+
+    pub fn line(&self, row: usize) -> usize {
+        match self {
+            Self::Consecutive(range) => range.start + row,
+            Self::Listed(lines) => lines[row],
+        }
+    }
 }
 
 /// A few pieces for each core, each small enough for the cache, and with many cells in each column.
@@ -29,26 +65,19 @@ pub fn usual_len(bytes: usize, columns: usize) -> usize {
     (bytes / (4 * rayon::current_num_threads())).clamp(16 << 10, 256 << 10).max(256 * columns)
 }
 
-/// Ranges that cover `text`, each of which ends at the first line end past `len` bytes.
-pub fn cut(text: &str, len: usize) -> Vec<Range<usize>> {
-    let (mut ranges, mut start) = (Vec::new(), 0);
-    while start < text.len() {
-        let far_enough = start.saturating_add(len).min(text.len());
-        let line_end = memchr::memchr(b'\n', &text.as_bytes()[far_enough..]);
-        let end = line_end.map_or(text.len(), |at| far_enough + at + 1);
-        ranges.push(start..end);
-        start = end;
-    }
-    ranges
-}
-
-/// The error is the first in the file.
-pub fn read(head: &Head, piece_len: usize, mark: Option<char>) -> Result<Vec<Piece>> {
-    let ranges = cut(head.body, piece_len);
-    let count_lines = |range: &Range<usize>| {
-        memchr::memchr_iter(b'\n', &head.body.as_bytes()[range.clone()]).count()
-    };
+/// The error is the first in the file, unless `check` refuses the most rows that there can be.
+pub fn read(
+    head: &Head,
+    piece_len: usize,
+    mark: Option<char>,
+    check: impl Fn(usize) -> Result<()>,
+) -> Result<Vec<Piece>> {
+    let ranges = lines::cut(head.body, piece_len);
+    let count_lines = |range: &Range<usize>| lines::count(&head.body.as_bytes()[range.clone()]);
     let counts: Vec<usize> = ranges.par_iter().map(count_lines).collect();
+    // A row has a byte after each field, and something in one of them.
+    let most_rows = counts.iter().sum::<usize>().min(head.body.len() / (head.width + 1));
+    check(most_rows + 1)?;
     let lines: Vec<usize> = counts
         .iter()
         .scan(head.body_line, |line, count| Some(std::mem::replace(line, *line + count)))
@@ -72,9 +101,9 @@ pub fn read(head: &Head, piece_len: usize, mark: Option<char>) -> Result<Vec<Pie
 }
 
 /// A piece's fields, for as long as it takes to convert them.
-struct Fields<'t> {
-    columns: Vec<Vec<Cow<'t, str>>>,
-    lines: Vec<usize>,
+pub struct Fields<'t> {
+    pub columns: Vec<Vec<Cow<'t, str>>>,
+    pub lines: Vec<usize>,
     /// What follows the last record.
     records: Records<'t>,
 }
@@ -84,7 +113,8 @@ impl<'t> Fields<'t> {
     fn read(head: &Head<'t>, bytes: Range<usize>, line: usize) -> Result<Self> {
         let Head { delimiter, width, first_line, body, .. } = *head;
         let mut records = Records::new(&body[bytes.start..], delimiter, line);
-        let likely_rows = bytes.len() / (6 * width);
+        // A piece is only long if its lines are.
+        let likely_rows = (bytes.len() / (6 * width)).min(1 << 16);
         let mut columns: Vec<_> = (0..width).map(|_| Vec::with_capacity(likely_rows)).collect();
         let mut lines = Vec::with_capacity(likely_rows);
         while body.len() - records.rest().len() < bytes.end {
@@ -114,11 +144,23 @@ impl<'t> Fields<'t> {
 impl Piece {
     fn read(head: &Head, bytes: Range<usize>, line: usize, want: Want) -> Result<Self> {
         let Fields { columns, lines, records } = Fields::read(head, bytes.clone(), line)?;
-        let parts = columns.iter().map(|cells| Part::new(cells, &lines, want)).collect();
+        let part = |column: &usize| Part::new(&columns[*column], &lines, want);
+        let parts: Vec<Part> = head.kept.iter().map(part).collect();
+        let mut glances = Vec::with_capacity(columns.len());
+        for (column, cells) in columns.iter().enumerate() {
+            let place = head.kept.binary_search(&column).ok();
+            glances.push(Glance::new(cells, place.map(|place| &parts[place])));
+        }
         let last_row =
             lines.last().zip(columns[0].last()).map(|(line, cell)| (*line, cell.to_string()));
         let bytes = bytes.start..head.body.len() - records.rest().len();
-        Ok(Self { bytes, span: line..records.line, lines, parts, last_row })
+        let rows = RowLines::new(lines);
+        Ok(Self { bytes, span: line..records.line, rows, parts, glances, last_row })
+    }
+
+    /// Cuts its text into fields again.
+    pub fn fields<'t>(&self, head: &Head<'t>) -> Result<Fields<'t>> {
+        Fields::read(head, self.bytes.clone(), self.span.start)
     }
 
     /// Reads again those parts that are not as their columns want them. Returns whether there were any.
@@ -126,10 +168,10 @@ impl Piece {
         if self.parts.iter().zip(wants).all(|(part, want)| part.suits(*want)) {
             return Ok(false);
         }
-        let fields = Fields::read(head, self.bytes.clone(), self.span.start)?;
-        for ((part, want), cells) in self.parts.iter_mut().zip(wants).zip(&fields.columns) {
+        let fields = self.fields(head)?;
+        for ((part, want), column) in self.parts.iter_mut().zip(wants).zip(&head.kept) {
             if !part.suits(*want) {
-                *part = Part::new(cells, &self.lines, *want);
+                *part = Part::new(&fields.columns[*column], &fields.lines, *want);
             }
         }
         Ok(true)

@@ -3,6 +3,7 @@
 //! The usual CSV readers let an unclosed quote swallow the rest of the file in silence, and none
 //! takes a run of spaces as one delimiter, so this is our own.
 
+use super::{MOST_COLUMNS, lines};
 use anyhow::{Result, bail};
 use std::borrow::Cow;
 
@@ -11,6 +12,7 @@ pub struct Record<'t> {
     pub line: usize,
     /// The text from its start to the file's end.
     pub onwards: &'t str,
+    /// No more than one past the limit, so that an endless line cannot fill the memory.
     pub fields: Vec<Cow<'t, str>>,
 }
 
@@ -54,33 +56,37 @@ impl<'t> Records<'t> {
         }
     }
 
-    /// The quick way past the usual field, and whether it ends its record. Such a field starts and ends
-    /// with a printable ASCII character, and has no quote at its start.
+    /// The quick way past the usual field, and whether it ends its record. Such a field is empty, or starts
+    /// and ends with a printable ASCII character, and has no quote at its start.
     #[inline]
     fn bare_field(&mut self) -> Option<(&'t str, bool)> {
         let delimiter =
             u8::try_from(self.delimiter).ok().filter(|byte| byte.is_ascii() && *byte != b' ')?;
         let bytes = self.rest.as_bytes();
-        let end = bytes.iter().position(|byte| *byte == delimiter || *byte == b'\n')?;
-        let is_bare = end > 0
-            && bytes[0] != b'"'
-            && bytes[0].is_ascii_graphic()
-            && bytes[end - 1].is_ascii_graphic();
-        is_bare.then(|| {
-            let field = &self.rest[..end];
-            self.rest = &self.rest[end + 1..];
-            (field, bytes[end] == b'\n')
-        })
+        // One comparison finds both line ends, and a few rare characters with them.
+        let end = bytes.iter().position(|byte| *byte == delimiter || *byte <= b'\r')?;
+        let is_bare = end == 0
+            || (bytes[0] != b'"'
+                && bytes[0].is_ascii_graphic()
+                && bytes[end - 1].is_ascii_graphic());
+        if !is_bare {
+            return None;
+        }
+        let (field, rest) = self.rest.split_at(end);
+        let is_last = bytes[end] != delimiter;
+        self.rest = if is_last { lines::strip_end(rest)? } else { &rest[1..] };
+        Some((field, is_last))
     }
 
     /// Goes past what follows a field, and says whether that was the end of its record.
     fn pass_delimiter(&mut self) -> bool {
         let after = self.skip_padding(self.rest);
-        let is_last = after.is_empty() || after.starts_with('\n');
-        let mut rest = if is_last { after } else { self.rest }.chars();
-        rest.next();
-        self.rest = rest.as_str();
-        is_last
+        if after.is_empty() || after.starts_with(lines::ENDS) {
+            self.rest = lines::strip_end(after).unwrap_or(after);
+            return true;
+        }
+        self.rest = &self.rest[self.delimiter.len_utf8()..];
+        false
     }
 
     fn skip_padding(&self, text: &'t str) -> &'t str {
@@ -90,7 +96,7 @@ impl<'t> Records<'t> {
     /// A quote matters only at the start of a field, so `12" pipe` is just that.
     fn field(&mut self) -> Result<Cow<'t, str>> {
         self.rest = self.skip_padding(self.rest);
-        let end = self.rest.find([self.delimiter, '\n']).unwrap_or(self.rest.len());
+        let end = self.rest.find([self.delimiter, '\n', '\r']).unwrap_or(self.rest.len());
         if let Some(inside) = self.rest.strip_prefix('"') {
             let mut close = 0;
             loop {
@@ -105,8 +111,9 @@ impl<'t> Records<'t> {
             }
             let (text, after) = (&inside[..close], &inside[close + 1..]);
             let next = if self.delimiter == ' ' { after } else { self.skip_padding(after) };
-            if next.is_empty() || next.starts_with([self.delimiter, '\n']) {
-                (self.rest, self.line) = (next, self.line + text.matches('\n').count());
+            if next.is_empty() || next.starts_with([self.delimiter, '\n', '\r']) {
+                self.rest = next;
+                self.line += lines::count(text.as_bytes());
                 return Ok(if text.contains('"') {
                     text.replace("\"\"", "\"").into()
                 } else {
@@ -127,7 +134,11 @@ impl<'t> Records<'t> {
 
     fn record(&mut self) -> Result<Record<'t>> {
         let (onwards, mut fields) = (self.rest, Vec::new());
-        let line = self.read(|field| fields.push(field))?;
+        let line = self.read(|field| {
+            if fields.len() <= MOST_COLUMNS {
+                fields.push(field);
+            }
+        })?;
         Ok(Record { line, onwards, fields })
     }
 }

@@ -1,21 +1,23 @@
 //! Finding the table in a file: its delimiter, where it starts, and its header.
 
-use super::Options;
 use super::cells::{is_missing, is_number};
 use super::pieces::Piece;
 use super::records::{Record, Records};
+use super::wanted::ROW_NAMES;
+use super::{MOST_COLUMNS, Options, lines, row_names};
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use std::borrow::Cow;
 
 /// How many records the guesses are made from.
 const SAMPLE: usize = 200;
-const MOST_COLUMNS: usize = 10_000;
 
 /// What the start of a file says about the rest.
 pub struct Head<'t> {
     pub delimiter: char,
     pub names: Vec<String>,
+    /// The places of the columns whose values are read.
+    pub kept: Vec<usize>,
     /// How many fields each record must have, and the line of the first that did.
     pub width: usize,
     pub first_line: usize,
@@ -34,11 +36,16 @@ fn usual_width(sample: &[Record]) -> (usize, f64) {
 }
 
 fn guess_delimiter(text: &str) -> char {
-    let share = |delimiter| {
-        let sample: Vec<_> =
-            Records::new(text, delimiter, 1).take(SAMPLE).map_while(Result::ok).collect();
-        usual_width(&sample).1
+    let sample = |delimiter| -> Vec<_> {
+        Records::new(text, delimiter, 1).take(SAMPLE).map_while(Result::ok).collect()
     };
+    let share = |delimiter| {
+        let sample = sample(delimiter);
+        if row_names::are_in(&sample, delimiter) { 1.0 } else { usual_width(&sample).1 }
+    };
+    if text.starts_with('"') && row_names::are_in(&sample(' '), ' ') {
+        return ' ';
+    }
     // Of equals the last wins: a comma in a file full of semicolons is a decimal comma.
     let shares: Vec<_> = [',', '|', ';', '\t']
         .into_par_iter()
@@ -54,10 +61,12 @@ fn guess_delimiter(text: &str) -> char {
 }
 
 impl<'t> Head<'t> {
-    pub fn find(text: &'t str, options: Options, notes: &mut Vec<String>) -> Result<Self> {
+    pub fn find(text: &'t str, mut options: Options, notes: &mut Vec<String>) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
         // Excel may name the delimiter on a line of its own.
-        let named = text.split_once('\n').and_then(|(line, rest)| {
-            Some((line.strip_prefix("sep=")?.parse::<char>().ok()?, rest))
+        let named = text.strip_prefix("sep=").and_then(|rest| {
+            let mut rest = rest.chars();
+            Some((rest.next()?, lines::strip_end(rest.as_str())?))
         });
         let (text, line) = named.map_or((text, 1), |(_, rest)| (rest, 2));
         let delimiter = options
@@ -67,6 +76,15 @@ impl<'t> Head<'t> {
         let mut records = Records::new(text, delimiter, line);
         let mut sample = records.by_ref().take(SAMPLE).collect::<Result<Vec<_>>>()?;
         ensure!(!sample.is_empty(), "it is empty");
+
+        if options.has_header != Some(false) && row_names::are_in(&sample, delimiter) {
+            notes.push(format!(
+                "line {} is one field short, as R writes a header, so each row's first field is its name, in the column `{ROW_NAMES}`",
+                sample[0].line
+            ));
+            sample[0].fields.insert(0, ROW_NAMES.into());
+            options.has_header = Some(true);
+        }
 
         let (width, _) = usual_width(&sample);
         let is_title = |record: &&Record| {
@@ -82,7 +100,7 @@ impl<'t> Head<'t> {
         }
         let first = &sample[0];
         let width = first.fields.len();
-        ensure!(width <= MOST_COLUMNS, "it has {width} columns, and the limit is {MOST_COLUMNS}");
+        ensure!(width <= MOST_COLUMNS, "it has more columns than the limit of {MOST_COLUMNS}");
         let has_header = options.has_header.unwrap_or_else(|| looks_like_header(&sample));
         let name = |(at, field): (usize, &Cow<str>)| match field.trim() {
             name if has_header && !name.is_empty() => name.to_owned(),
@@ -103,7 +121,8 @@ impl<'t> Head<'t> {
         let first_row = sample.get(usize::from(has_header));
         let (body, body_line) =
             first_row.map_or((records.rest(), records.line), |row| (row.onwards, row.line));
-        Ok(Self { delimiter, names, width, first_line, body, body_line })
+        let kept = (0..width).collect();
+        Ok(Self { delimiter, names, kept, width, first_line, body, body_line })
     }
 
     /// Drops the nameless, empty columns that a delimiter at the end of each line makes, and points
@@ -115,10 +134,11 @@ impl<'t> Head<'t> {
         };
         while let [_, .., last] = &self.names[..]
             && *last == self.names.len().to_string()
-            && pieces.iter().all(|piece| piece.parts[self.names.len() - 1].is_blank)
+            && pieces.iter().all(|piece| piece.glances[self.names.len() - 1].is_blank)
         {
             self.names.pop();
         }
+        self.kept.retain(|column| *column < self.names.len());
         if ["total", "totals", "grand total", "sum"].contains(&&*cell.to_lowercase()) {
             notes.push(format!(
                 "line {line} starts with `{cell}`, and is counted like any other row"

@@ -3,19 +3,23 @@
 use super::{percent, train};
 use anyhow::{Context, Result};
 use course::grouped;
-use csv_file::{Csv, Options};
 use gpu::Device;
 use learning::{Classifier, Confusion, Dataset, Knn, Scaler, Training};
 use std::path::{Path, PathBuf};
+use table_file::{Format, Others, Size, Wanted};
 
 /// A confusion matrix of more classes than this would not fit a terminal.
 const MOST_SHOWN: usize = 20;
+/// What it takes on the host to number a row's class.
+const LABEL_BYTES: u64 = 120;
+/// What a cell takes on the device: it is there as it was read, and as an `f32`.
+const CELL_BYTES: u64 = 12;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Learn from this table, of up to 1 GiB, and do nothing else. It may be gzipped
-    #[arg(long, value_name = "FILE", requires = "label")]
+    /// Learn from this CSV or Parquet file, of up to 1 GiB, and do nothing else. CSV may be gzipped
+    #[arg(long, visible_alias = "parquet", value_name = "FILE", requires = "label")]
     pub csv: Option<PathBuf>,
     /// The column to predict, with 2 to 1,000 classes. Every other must be numbers
     #[arg(long, value_name = "COL", requires = "csv")]
@@ -24,16 +28,24 @@ pub struct Args {
     #[arg(long, value_name = "COL", requires = "csv")]
     drop: Vec<String>,
     #[command(flatten)]
-    options: Options,
+    format: Format,
 }
 
 pub fn learn(device: &Device, path: &Path, args: &Args, k: usize) -> Result<()> {
-    let csv = Csv::open(path, args.options)?;
-    csv.notes.iter().for_each(|note| eprintln!("note: {note}"));
     let label = args.label.as_deref().unwrap_or_default();
+    let wanted = Wanted { key: label, others: Others::AllBut(&args.drop) };
+    // The simulator's memory is the host's.
+    let simulated = if device.is_simulator() { device.free_memory()? } else { 0 };
+    let later = |size: Size| {
+        let on_device = CELL_BYTES * size.rows * size.columns;
+        LABEL_BYTES * size.rows + simulated.min(on_device)
+    };
+    let csv = table_file::open(path, args.format, wanted, later)?;
+    csv.notes.iter().for_each(|note| eprintln!("note: {note}"));
     // ANCHOR: own_file
-    let all = Dataset::from_csv(device, &csv, label, &args.drop)
+    let all = Dataset::from_csv(device, &csv, label, &[])
         .with_context(|| format!("cannot learn from {}", path.display()))?;
+    drop(csv);
     let (train_set, test) = all.split(1)?;
     let scaler = Scaler::fit(&train_set.features)?;
     let train_set = scaler.transform(&train_set)?;
