@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub fn join(pieces: Vec<Piece>, count: usize) -> Result<(Vec<ArrayRef>, Vec<usize>)> {
     let columns = (0..count).into_par_iter().map(|column| array(&pieces, column));
     let columns = columns.collect::<Result<_>>()?;
-    // This frees the parts, before the lines take any room. On one core that would be slow.
+    // This frees the parts, which on one core would take a good part of the whole time.
     let rows: Vec<RowLines> = pieces.into_par_iter().map(|piece| piece.rows).collect();
     Ok((columns, lines(&rows)))
 }

@@ -58,7 +58,7 @@ impl<'t> Records<'t> {
 
     /// The quick way past the usual field, and whether it ends its record. Such a field is empty, or starts
     /// and ends with a printable ASCII character, and has no quote at its start.
-    #[inline]
+    #[inline(always)]
     fn bare_field(&mut self) -> Option<(&'t str, bool)> {
         let delimiter =
             u8::try_from(self.delimiter).ok().filter(|byte| byte.is_ascii() && *byte != b' ')?;
@@ -72,9 +72,14 @@ impl<'t> Records<'t> {
         if !is_bare {
             return None;
         }
-        let (field, rest) = self.rest.split_at(end);
-        let is_last = bytes[end] != delimiter;
-        self.rest = if is_last { lines::strip_end(rest)? } else { &rest[1..] };
+        let (next, is_last) = match bytes[end] {
+            byte if byte == delimiter => (end + 1, false),
+            b'\n' => (end + 1, true),
+            b'\r' if bytes.get(end + 1) == Some(&b'\n') => (end + 2, true),
+            _ => return None,
+        };
+        let field = &self.rest[..end];
+        self.rest = &self.rest[next..];
         Some((field, is_last))
     }
 

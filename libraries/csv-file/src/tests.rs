@@ -1,4 +1,3 @@
-
 use super::*;
 
 /// All that a reader can see of the result.

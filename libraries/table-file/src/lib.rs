@@ -34,7 +34,9 @@ pub fn open(
             Csv::read_columns(file, format, wanted, check)
         }
     };
-    read().with_context(|| format!("cannot read {}", path.display()))
+    let table = read().with_context(|| format!("cannot read {}", path.display()))?;
+    memory::give_back();
+    Ok(table)
 }
 
 fn is_parquet(file: &mut File) -> Result<bool> {

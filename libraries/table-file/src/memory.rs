@@ -11,18 +11,26 @@ const ROW_BYTES: u64 = 8;
 /// `later` is what is needed beside the finished table.
 pub fn check_table(size: Size, later: u64) -> Result<()> {
     let cells = CELL_BYTES * size.rows * size.columns;
-    // The columns are held twice while their pieces are joined.
-    let reading = 2 * cells;
-    let using = cells + ROW_BYTES * size.rows + later;
-    let needed = size.text + reading.max(using);
+    let table = cells + ROW_BYTES * size.rows;
+    // The cells are held twice while their pieces are joined.
+    let needed = size.text + table + cells.max(later);
     ensure!(
         has_room(needed),
-        "its {} rows in {} column(s) may need {:.1} GB more of the host's memory, and there is not that much free; use fewer rows or columns",
+        "with up to {} rows in {} column(s), it may need {:.1} GB more of the host's memory, and there is not that much free; use fewer rows or columns",
         size.rows,
         size.columns,
         needed as f64 / 1e9
     );
     Ok(())
+}
+
+/// Linux's usual allocator would keep the memory of a table's pieces, and use none of it for anything large.
+pub fn give_back() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches only memory that has been freed.
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }
 
 fn has_room(bytes: u64) -> bool {

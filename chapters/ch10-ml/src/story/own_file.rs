@@ -12,8 +12,8 @@ use table_file::{Format, Others, Size, Wanted};
 const MOST_SHOWN: usize = 20;
 /// What it takes on the host to number a row's class.
 const LABEL_BYTES: u64 = 120;
-/// What a cell takes on the device: it is there as it was read, and as an `f32`.
-const CELL_BYTES: u64 = 12;
+/// What a cell takes on the device: it is there as it was read, and twice as an `f32`.
+const CELL_BYTES: u64 = 16;
 
 #[derive(clap::Args)]
 #[group(skip)]
