@@ -1,4 +1,5 @@
 mod files;
+mod parquet;
 
 const EXPECTED: &[&str] = &[
     "all 336,776 rows take",
@@ -20,5 +21,6 @@ fn main() -> std::process::ExitCode {
         Ok(())
     });
     files::add(&mut suite);
+    parquet::add(&mut suite);
     suite.run()
 }

@@ -126,6 +126,11 @@ pub fn exit_code(result: Result<()>) -> ExitCode {
     ExitCode::FAILURE
 }
 
+/// Keeps the simulator from taking a kernel's long work on a large file for a loop that never ends.
+pub fn allow_long_kernels(device: &Device) {
+    device.set_sim_options(SimOptions { max_steps: u64::MAX, ..SimOptions::default() });
+}
+
 /// Runs `work` on a new simulator, whatever the chapter's device, and returns what it saw.
 pub fn simulate<T>(options: SimOptions, work: impl FnOnce(&Stream) -> T) -> (T, Log) {
     let simulator = Device::simulator();

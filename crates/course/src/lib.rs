@@ -12,7 +12,8 @@ mod table;
 pub mod timing;
 
 pub use chapter::{
-    Args, Chapter, exit_code, expect_a_finding, host_vec, section, simulate, traffic, varies,
+    Args, Chapter, allow_long_kernels, exit_code, expect_a_finding, host_vec, section, simulate,
+    traffic, varies,
 };
 pub use compare::{Mismatch, check_against_cpu, first_mismatch, preview, relative_error};
 pub use files::is_same_file;

@@ -36,7 +36,7 @@ impl Dataset {
     /// further on, such as timestamps, use [`from_csv_in_own_units`](Self::from_csv_in_own_units).
     pub fn from_csv(device: &Device, csv: &Csv, label: &str, unused: &[String]) -> Result<Self> {
         let (table, label) = choose_columns(csv, label, unused)?;
-        Self::from_table(device, &table, label, line_in(csv))
+        Self::from_table(device, &table, label, |row| csv.place(row))
     }
 
     /// As [`from_csv`](Self::from_csv), for features that will be scaled. One whose values are too
@@ -51,8 +51,8 @@ impl Dataset {
         unused: &[String],
     ) -> Result<(Self, Vec<String>)> {
         let (table, label) = choose_columns(csv, label, unused)?;
-        let (table, notes) = units::fit_to_f32(&table, label, line_in(csv))?;
-        Ok((Self::from_table(device, &table, label, line_in(csv))?, notes))
+        let (table, notes) = units::fit_to_f32(&table, label, |row| csv.place(row))?;
+        Ok((Self::from_table(device, &table, label, |row| csv.place(row))?, notes))
     }
 
     fn from_table(
@@ -149,11 +149,6 @@ fn choose_columns<'c>(
     Ok((csv.table.project(&kept)?, name(label)))
 }
 
-/// Where a row is in the file, in words.
-fn line_in(csv: &Csv) -> impl Fn(usize) -> String {
-    |row| format!("line {}", csv.lines[row])
-}
-
 fn to_matrix(table: &Frame, place: impl Fn(usize) -> String) -> Result<Array> {
     let names: Vec<&str> = table.names().collect();
     let stream = table.column(names[0])?.stream();
@@ -199,28 +194,36 @@ fn number_classes(
     place: impl Fn(usize) -> String,
 ) -> Result<(Vec<u32>, Vec<String>)> {
     let column = table.column(label)?.to_arrow()?;
-    let mut names = Vec::new();
+    // Number the names as they come, and put them in order afterwards.
+    let mut arrivals: HashMap<String, usize> = HashMap::new();
+    let mut labels = Vec::with_capacity(column.len());
     for row in 0..column.len() {
-        names.push(match cell(&column, row) {
+        let name = match cell(&column, row) {
             Value::Null => bail!("the label `{label}` is missing on {}", place(row)),
             Value::String(text) => text,
             number => number.to_string(),
-        });
+        };
+        let next = arrivals.len();
+        labels.push(*arrivals.entry(name).or_insert(next) as u32);
+        ensure!(
+            arrivals.len() <= MOST_CLASSES,
+            "`{label}` has more different values than the limit of {MOST_CLASSES} classes; is it a measurement?"
+        );
     }
-    let mut classes = names.clone();
+    let mut classes: Vec<String> = arrivals.keys().cloned().collect();
     let size = |name: &str| name.parse().unwrap_or(f64::INFINITY);
     classes.sort_by(|a, b| size(a).total_cmp(&size(b)).then(a.cmp(b)));
-    classes.dedup();
     ensure!(
         classes.len() > 1,
         "every row's `{label}` is `{}`, and learning needs two classes or more",
         classes[0]
     );
-    ensure!(
-        classes.len() <= MOST_CLASSES,
-        "`{label}` has {} different values, and the limit is {MOST_CLASSES} classes; is it a measurement?",
-        classes.len()
-    );
-    let numbers: HashMap<&String, u32> = classes.iter().zip(0..).collect();
-    Ok((names.iter().map(|name| numbers[name]).collect(), classes))
+    let mut class_of_arrival = vec![0; classes.len()];
+    for (class, name) in classes.iter().enumerate() {
+        class_of_arrival[arrivals[name]] = class as u32;
+    }
+    for label in &mut labels {
+        *label = class_of_arrival[*label as usize];
+    }
+    Ok((labels, classes))
 }
