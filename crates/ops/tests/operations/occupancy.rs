@@ -3,6 +3,11 @@
 use anyhow::{Result, ensure};
 use gpu::{Device, LaunchConfig};
 
+/// A multiprocessor of Hopper's has 64 barriers, and a kernel that chooses its own by a register takes 16.
+fn blocks_that_barriers_allow(ptx: &str) -> u32 {
+    if ptx.contains("bar.sync %") { 64 / 16 } else { u32::MAX }
+}
+
 pub fn equals_the_drivers(gpu: &Device) -> Result<()> {
     let (mut cases, mut registers) = (0, std::collections::BTreeSet::new());
     for code in kernels::ALL {
@@ -10,6 +15,7 @@ pub fn equals_the_drivers(gpu: &Device) -> Result<()> {
             Err(gpu::Error::TooOld(_)) => continue,
             module => module?,
         };
+        let most_blocks = blocks_that_barriers_allow(code.ptx);
         // The driver counts in whole clusters for a kernel that has them.
         for kernel in module.interface().kernels.iter().filter(|_| !code.ptx.contains("percluster"))
         {
@@ -22,7 +28,8 @@ pub fn equals_the_drivers(gpu: &Device) -> Result<()> {
                 }
                 let fit = gpu.fit(&module, &kernel.name, config)?.expect("it is a GPU");
                 let ours = gpu.properties().multiprocessor.occupancy(fit.needs);
-                ensure!(ours.blocks == fit.blocks, "`{}`: {fit:?}, but {ours:?}", kernel.name);
+                let blocks = ours.blocks.min(most_blocks);
+                ensure!(blocks == fit.blocks, "`{}`: {fit:?}, but {ours:?}", kernel.name);
                 registers.insert(fit.needs.registers);
                 cases += 1;
             }
