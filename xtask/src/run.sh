@@ -22,26 +22,32 @@ each() {
     done
 }
 
-# A line for each run of one tool: the tool, the program and its arguments.
+# A line for each run of one tool: its log, the tool, and the rest of the command.
 runs_of() {
     tool=$1
-    # initcheck does not see bulk stores, which the bf16 products make, and chapter 18 reads.
+    # initcheck does not see bulk stores, which the bf16 products make.
     operations=gpu::small_
     [ "$tool" != initcheck ] || operations=gpu::small_cases
-    echo "$tool tests/labs reference --test-threads 1"
-    echo "$tool tests/operations $operations --test-threads 1"
+    echo "sanitized/$tool-labs.log $tool tests/labs reference --test-threads 1"
+    echo "sanitized/$tool-operations.log $tool tests/operations $operations --test-threads 1"
     for chapter in bin/ch*; do
-        [ "$tool:$chapter" = initcheck:bin/ch18-language-model ] || echo "$tool $chapter --device gpu --size 130"
+        options=
+        case $tool:$chapter in
+        # It reads what those products have stored.
+        initcheck:bin/ch18-*) continue ;;
+        # It launches them too often for synccheck's table of mbarriers. Chapter 12 and the tests have them too.
+        synccheck:bin/ch18-*) options="--kernel-name-exclude kns=tile_" ;;
+        esac
+        echo "sanitized/$tool-${chapter#bin/}.log $tool $options $chapter --device gpu --size 130"
     done
 }
 
-# Eight at a time, since more only take turns at the GPU. Each leaves a log, and one without a clean
-# summary fails. synccheck must be told of a kernel's many mbarriers.
+# Eight at a time, since more only take turns at the GPU. A log without a clean summary fails.
 sanitize() {
     mkdir -p sanitized
     # shellcheck disable=SC2016
-    for tool in racecheck memcheck initcheck synccheck; do runs_of $tool; done | xargs -P 8 -L 1 sh -c \
-        'compute-sanitizer --tool "$0" --num-cuda-barriers 128 --error-exitcode 1 "$@" >"sanitized/$0-${1##*/}.log" 2>&1 || echo "failed with $?" >>"sanitized/$0-${1##*/}.log"'
+    run='compute-sanitizer --num-cuda-barriers 512 --error-exitcode 1 --tool "$@" >"$0" 2>&1 || echo "failed with $?" >>"$0"'
+    for tool in racecheck memcheck initcheck synccheck; do runs_of $tool; done | xargs -P 8 -L 1 sh -c "$run"
 }
 
 judge_logs() {
