@@ -12,6 +12,8 @@ use table_file::{Format, Others, Size, Wanted};
 const MOST_SHOWN: usize = 20;
 /// What the host keeps of a row: its label, its class, and its place in the split.
 const LABEL_BYTES: u64 = 40;
+/// A cell is copied on the host, as an `f64` in its column's own units.
+const COPY_BYTES: u64 = 8;
 /// What a cell takes on the device: it is there as it was read, and twice as an `f32`.
 const CELL_BYTES: u64 = 16;
 
@@ -38,8 +40,8 @@ pub fn learn(device: &Device, path: &Path, args: &Args, k: usize) -> Result<()> 
     // The simulator's memory is the host's.
     let simulated = if device.is_simulator() { device.free_memory()? } else { 0 };
     let later = |size: Size| {
-        let on_device = CELL_BYTES * size.rows * size.columns;
-        LABEL_BYTES * size.rows + simulated.min(on_device)
+        let cells = size.rows * size.columns;
+        LABEL_BYTES * size.rows + COPY_BYTES * cells + simulated.min(CELL_BYTES * cells)
     };
     let csv = table_file::open(path, args.format, wanted, later)?;
     for note in &csv.notes {
